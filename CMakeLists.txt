@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.22)
+project(whyseq VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Learns which event sequences get blocked or fail, and why")
+
+option(WHYSEQ_TESTS "Build the tests" OFF)
+option(WHYSEQ_WERROR "Treat warnings as errors" OFF)
+set(WHYSEQ_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize")
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_definitions(_GNU_SOURCE)
+# Option tables leave their trailing fields zero on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-math-errno
+                    -fno-trapping-math $<$<BOOL:${WHYSEQ_WERROR}>:-Werror>)
+if(WHYSEQ_SANITIZE)
+  add_compile_options(-fsanitize=${WHYSEQ_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${WHYSEQ_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+set(WHYSEQ_MODULES glib-2.0 jansson expat openblas libdw libcgraph)
+pkg_check_modules(WHYSEQ_DEPENDENCIES REQUIRED IMPORTED_TARGET GLOBAL ${WHYSEQ_MODULES})
+
+# The library with its internal names, which the tests link.
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+add_library(whyseq_objects OBJECT ${library_sources})
+target_include_directories(whyseq_objects PUBLIC include src PRIVATE recorder)
+target_compile_definitions(whyseq_objects PRIVATE WHYSEQ_VERSION="${PROJECT_VERSION}")
+target_link_libraries(whyseq_objects PUBLIC PkgConfig::WHYSEQ_DEPENDENCIES OpenMP::OpenMP_C csv m)
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(whyseq_command ${command_sources})
+set_target_properties(whyseq_command PROPERTIES OUTPUT_NAME whyseq)
+target_link_libraries(whyseq_command PRIVATE whyseq_objects)
+
+include(recorder/recorder.cmake OPTIONAL)
+
+if(WHYSEQ_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,41 @@
+/* A set of runs over one alphabet. */
+#pragma once
+
+#include "runs/run.h"
+#include "whyseq/runs.h"
+
+typedef struct whyseq_runs Dataset;
+typedef struct DatasetStorage DatasetStorage;
+
+struct whyseq_runs {
+    Alphabet *alphabet;
+    Run *runs;
+    size_t count;
+    DatasetStorage *storage;
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, whyseq_runs_free)
+
+/* An empty set whose alphabet starts as a copy of `alphabet`. */
+Dataset *dataset_new(const Alphabet *alphabet);
+/* Appends a copy of `run`, whose events are numbered by the set's alphabet. Checks the mark. */
+bool dataset_add(Dataset *dataset, const Run *run, whyseq_error **error);
+/* Appends copies of all of `source`'s runs, renumbering their events. */
+bool dataset_add_all(Dataset *dataset, const Dataset *source, whyseq_error **error);
+/* Removes every run and keeps the alphabet. */
+void dataset_clear(Dataset *dataset);
+
+/* An empty set that borrows `source`'s alphabet, to be filled by dataset_borrow. */
+Dataset *dataset_view(const Dataset *source);
+/* Appends `run` without copying its events, which must outlive the set. */
+void dataset_borrow(Dataset *view, const Run *run);
+
+/* How many runs have each verdict. */
+void dataset_count_verdicts(const Dataset *dataset, size_t counts[WHYSEQ_VERDICT_COUNT]);
+/* The commoner of `fail` and `blocked`: what a two-class learner answers. */
+whyseq_verdict dataset_bad_verdict(const Dataset *dataset);
+
+/* A copy of the labelled runs that does not depend on the order of the input: the alphabet is
+ * sorted and holds only their events, and the runs are ordered by a hash of their events. So
+ * identical runs are neighbours and the order is otherwise as good as shuffled. */
+Dataset *dataset_canonical(const Dataset *dataset, whyseq_error **error);

@@ -1,0 +1,52 @@
+/* One run, and how a run file spells it. */
+#pragma once
+
+#include "runs/alphabet.h"
+
+/* A view: the data set owns the memory. */
+typedef struct {
+    const Event *events;
+    uint32_t length;
+    uint32_t mark; /* The step, from 1, that was blocked or at which the failure showed; or 0. */
+    whyseq_verdict verdict;
+    uint64_t line;
+    const char *file; /* NULL for a run that was not read from a file. */
+    const char *id;   /* NULL if it has none of its own. */
+} Run;
+
+static inline bool verdict_is_bad(whyseq_verdict verdict)
+{
+    return verdict == WHYSEQ_FAIL || verdict == WHYSEQ_BLOCKED;
+}
+
+/* How many steps were tried, a blocked one included. */
+static inline uint32_t run_tried_length(const Run *run)
+{
+    return run->verdict == WHYSEQ_BLOCKED && run->mark ? run->mark : run->length;
+}
+
+/* How many leading steps are known to have been available. */
+static inline uint32_t run_available_length(const Run *run)
+{
+    if (run->verdict == WHYSEQ_BLOCKED || (run->verdict == WHYSEQ_FAIL && run->mark))
+        return run->mark - (run->mark && run->verdict == WHYSEQ_BLOCKED);
+    return run->verdict == WHYSEQ_UNKNOWN ? 0 : run->length;
+}
+
+/* Reads "pass", "Passed", "OK", "failed", "infeasible" and the like. */
+bool verdict_parse(const char *word, size_t length, whyseq_verdict *verdict);
+
+/* Both look at the events alone. */
+uint64_t run_hash(const Run *run);
+bool run_same_events(const Run *left, const Run *right);
+
+/* Appends a name as a run file spells it. */
+void append_word(GString *text, const char *name);
+/* Appends `text` in double quotes with JSON's escapes. */
+void append_quoted(GString *out, const char *text);
+/* Appends the events, separated by spaces, with `!` before the marked one. */
+void run_append_events(GString *text, const Run *run, const Alphabet *alphabet);
+/* Appends the run's line of a run file, with its newline. */
+void run_append_line(GString *text, const Run *run, const Alphabet *alphabet);
+/* Appends where the run came from, for messages: "file:line", else its id or number. */
+void run_append_place(GString *text, const Run *run);
