@@ -28,3 +28,25 @@ static inline uint32_t dfa_walk(const Dfa *dfa, uint32_t state, const Event *eve
         state = dfa_step(dfa, state, events[index]);
     return state;
 }
+
+/* Whether every edge of `state` leads back to it. */
+bool dfa_is_sink(const Dfa *dfa, uint32_t state);
+
+/* The smallest equivalent automaton. Its states are numbered breadth first from the start, which
+ * is 0, so equivalent automata give equal tables. Time: states * events * log(states). */
+Dfa *dfa_minimise(const Dfa *dfa, whyseq_error **error);
+
+typedef whyseq_verdict (*VerdictJoin)(whyseq_verdict left, whyseq_verdict right);
+/* A VerdictJoin: blocked before fail before pass. */
+whyseq_verdict verdict_worse(whyseq_verdict left, whyseq_verdict right);
+/* Runs two automata over the same events side by side, and minimises the result. Fails with
+ * WHYSEQ_ERROR_LIMIT past `state_limit` pairs of states. */
+Dfa *dfa_product(const Dfa *left, const Dfa *right, VerdictJoin join, size_t state_limit,
+                 whyseq_error **error);
+
+/* The Events of a shortest run with that verdict, or NULL if there is none. */
+GArray *dfa_shortest_run(const Dfa *dfa, whyseq_verdict verdict);
+/* The Events of a shortest run on which two automata over the same events give different verdicts,
+ * or NULL if there is none. Time and memory: about linear in the two tables. */
+GArray *dfa_shortest_difference(const Dfa *left, const Dfa *right);
+bool dfa_equivalent(const Dfa *left, const Dfa *right);

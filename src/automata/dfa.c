@@ -1,0 +1,41 @@
+#include "automata/dfa.h"
+
+/* Leaves room for the few tables of this size that minimising needs. */
+#define MAX_EDGES ((size_t)1 << 28)
+
+Dfa *dfa_new(size_t state_count, size_t event_count, whyseq_error **error)
+{
+    if (state_count > MAX_EDGES / MAX(event_count, 1)) {
+        fail(error, WHYSEQ_ERROR_LIMIT,
+             "an automaton of %zu states and %zu events is past the limit of %zu edges",
+             state_count, event_count, MAX_EDGES);
+        return NULL;
+    }
+    g_autoptr(Dfa) dfa = g_new0(Dfa, 1);
+    dfa->state_count = state_count;
+    dfa->event_count = event_count;
+    dfa->next =
+        allocate_large(state_count * event_count + 1, sizeof *dfa->next, "an automaton", error);
+    dfa->verdicts = allocate_large(state_count + 1, 1, "an automaton", error);
+    if (!dfa->next || !dfa->verdicts)
+        return NULL;
+    memset(dfa->verdicts, WHYSEQ_PASS, state_count);
+    return g_steal_pointer(&dfa);
+}
+
+void dfa_free(Dfa *dfa)
+{
+    if (!dfa)
+        return;
+    g_free(dfa->next);
+    g_free(dfa->verdicts);
+    g_free(dfa);
+}
+
+bool dfa_is_sink(const Dfa *dfa, uint32_t state)
+{
+    for (uint32_t event = 0; event < dfa->event_count; event++)
+        if (dfa_step(dfa, state, event) != state)
+            return false;
+    return true;
+}
