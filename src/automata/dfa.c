@@ -29,7 +29,26 @@ void dfa_free(Dfa *dfa)
         return;
     g_free(dfa->next);
     g_free(dfa->verdicts);
+    g_free(dfa->traffic);
     g_free(dfa);
+}
+
+bool dfa_count_traffic(Dfa *dfa, const Run *runs, size_t count, whyseq_error **error)
+{
+    g_free(dfa->traffic);
+    dfa->traffic = allocate_large((size_t)dfa->state_count * dfa->event_count + 1,
+                                  sizeof *dfa->traffic, "an automaton", error);
+    if (!dfa->traffic)
+        return false;
+    for (size_t index = 0; index < count; index++) {
+        const Run *run = &runs[index];
+        uint32_t state = dfa->start;
+        for (uint32_t step = 0; step < run_tried_length(run); step++) {
+            dfa->traffic[(size_t)state * dfa->event_count + run->events[step]]++;
+            state = dfa_step(dfa, state, run->events[step]);
+        }
+    }
+    return true;
 }
 
 bool dfa_is_sink(const Dfa *dfa, uint32_t state)

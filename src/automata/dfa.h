@@ -10,6 +10,7 @@ typedef struct {
     uint32_t start;
     uint32_t *next;    /* next[state * event_count + event] */
     uint8_t *verdicts; /* A whyseq_verdict for each state. */
+    float *traffic;    /* NULL, or how often training runs took each edge; indexed as `next`. */
 } Dfa;
 
 /* Every state passes and every edge leads to state 0. Fails if the table is too large. */
@@ -29,11 +30,15 @@ static inline uint32_t dfa_walk(const Dfa *dfa, uint32_t state, const Event *eve
     return state;
 }
 
+/* Sets `traffic` from the steps that the runs tried. */
+bool dfa_count_traffic(Dfa *dfa, const Run *runs, size_t count, whyseq_error **error);
+
 /* Whether every edge of `state` leads back to it. */
 bool dfa_is_sink(const Dfa *dfa, uint32_t state);
 
 /* The smallest equivalent automaton. Its states are numbered breadth first from the start, which
- * is 0, so equivalent automata give equal tables. Time: states * events * log(states). */
+ * is 0, so equivalent automata give equal tables. Merged states add their traffic.
+ * Time: states * events * log(states). */
 Dfa *dfa_minimise(const Dfa *dfa, whyseq_error **error);
 
 typedef whyseq_verdict (*VerdictJoin)(whyseq_verdict left, whyseq_verdict right);

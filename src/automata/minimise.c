@@ -117,10 +117,25 @@ static void refine(const Dfa *dfa, Sources sources, Partition *partition)
     }
 }
 
+/* `numbers` holds each block's state in `result` plus 1, or 0. */
+static bool merge_traffic(const Dfa *dfa, const Partition *partition, const uint32_t *numbers,
+                          Dfa *result, whyseq_error **error)
+{
+    if (!dfa_count_traffic(result, NULL, 0, error))
+        return false;
+    for (size_t state = 0; state < dfa->state_count; state++) {
+        size_t number = numbers[partition->block_of[state]];
+        for (size_t event = 0; number && event < dfa->event_count; event++)
+            result->traffic[(number - 1) * dfa->event_count + event] +=
+                dfa->traffic[state * dfa->event_count + event];
+    }
+    return true;
+}
+
 /* One state for each block that the start reaches, in breadth-first order. */
 static Dfa *quotient(const Dfa *dfa, const Partition *partition, whyseq_error **error)
 {
-    Dfa *result = dfa_new(partition->block_count, dfa->event_count, error);
+    g_autoptr(Dfa) result = dfa_new(partition->block_count, dfa->event_count, error);
     if (!result)
         return NULL;
     g_autofree uint32_t *numbers = g_new0(uint32_t, partition->block_count); /* Plus 1. */
@@ -141,7 +156,9 @@ static Dfa *quotient(const Dfa *dfa, const Partition *partition, whyseq_error **
         }
     }
     result->state_count = count;
-    return result;
+    if (dfa->traffic && !merge_traffic(dfa, partition, numbers, result, error))
+        return NULL;
+    return g_steal_pointer(&result);
 }
 
 Dfa *dfa_minimise(const Dfa *dfa, whyseq_error **error)
