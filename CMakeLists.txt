@@ -25,7 +25,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
-set(WHYSEQ_MODULES glib-2.0 jansson expat openblas libdw libcgraph)
+set(WHYSEQ_MODULES glib-2.0 jansson expat libdw libcgraph)
 pkg_check_modules(WHYSEQ_DEPENDENCIES REQUIRED IMPORTED_TARGET GLOBAL ${WHYSEQ_MODULES})
 
 # The library with its internal names, which the tests link.

@@ -53,6 +53,8 @@ typedef struct {
 
 /* Reads the files named from argument `first` on; none means standard input. */
 whyseq_runs *read_runs(const Invocation *invocation, size_t first);
+/* Whether `path` is the same regular file as one of the arguments. */
+bool is_an_argument(const Invocation *invocation, const char *path);
 /* Prints a line on standard error. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Prints an error of the command's own and returns EXIT_ERROR. */

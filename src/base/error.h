@@ -19,3 +19,6 @@ bool fail_with(whyseq_error **error, whyseq_error *cause);
 /* Zeroed memory for a block whose size the input decides, or NULL and an error that says what it
  * was for. GLib's own allocators abort instead. Release it with g_free. */
 void *allocate_large(size_t count, size_t size, const char *purpose, whyseq_error **error);
+
+/* The error for bytes that are not UTF-8 text. It names --encoding. */
+bool fail_not_text(const char *bytes, size_t length, whyseq_error **error);

@@ -24,6 +24,8 @@ Job job_part(const Job *job, int threads);
 
 /* True once the time limit has passed or the caller has cancelled. Costs about 50 ns. */
 bool job_should_stop(const Job *job);
+/* Whether the caller has cancelled, for work that has no partial result to keep. */
+bool job_is_cancelled(const Job *job);
 /* Whether job_should_stop has ever said so. */
 bool job_was_stopped(const Job *job);
 void job_progress(const Job *job, const char *task, double fraction);

@@ -47,3 +47,20 @@ typedef struct {
     bool (*write_run)(const Run *run, const Alphabet *alphabet, GString *text,
                       whyseq_error **error);
 } Format;
+
+/* All formats, ended by NULL. The first is the run file, which is also the last resort. */
+typedef const Format *const *Formats;
+
+/* The named format; NULL names the first. Fails unless it can be written, or read, as asked. */
+const Format *format_named(Formats formats, const char *name, bool to_write, whyseq_error **error);
+/* The format of the input: by the option `from`, else by extension, else by content. */
+const Format *format_of(Formats formats, const Reading *reading, whyseq_error **error);
+bool format_read(const Format *format, const Reading *reading, whyseq_error **error);
+/* Appends one run. An error gets the run's place. */
+bool format_append_run(const Format *format, const Run *run, const Alphabet *alphabet,
+                       GString *text, whyseq_error **error);
+bool format_write(const Format *format, const Dataset *runs, FILE *stream, whyseq_error **error);
+/* Writes `text` and empties it. */
+bool write_text(GString *text, FILE *stream, whyseq_error **error);
+/* Fails if the job was cancelled: half an input is no input. The time limit does not count. */
+bool check_not_cancelled(const Reading *reading, whyseq_error **error);

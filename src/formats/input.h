@@ -7,7 +7,7 @@ typedef struct Input Input;
 
 /* "-" is standard input. `encoding` is an iconv name, or NULL for UTF-8. */
 Input *input_open(const char *path, const char *encoding, whyseq_error **error);
-/* Reads from memory, which must outlive the input. */
+/* Reads from a copy of the bytes. */
 Input *input_from_bytes(const char *name, const void *bytes, size_t length);
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
@@ -17,6 +17,8 @@ const char *input_name(const Input *input);
 
 /* Up to `wanted` leading bytes, fewer only if that is all, without consuming them. */
 const char *input_peek(Input *input, size_t wanted, size_t *length, whyseq_error **error);
+/* Likewise all that is left. */
+const char *input_peek_all(Input *input, size_t *length, whyseq_error **error);
 /* Reads up to `capacity` bytes; `*length` is 0 only at the end. */
 bool input_read(Input *input, char *buffer, size_t capacity, size_t *length, whyseq_error **error);
 /* All that is left, checked to be UTF-8 and ended by a NUL. Release it with g_free. */
@@ -25,3 +27,5 @@ char *input_read_all(Input *input, size_t *length, whyseq_error **error);
 /* Raises an input error that starts with "file:line: ". */
 bool fail_at(whyseq_error **error, const Input *input, uint64_t line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+/* Puts "file:line: " in front of the error that is already set. */
+bool fail_within_line(whyseq_error **error, const Input *input, uint64_t line);

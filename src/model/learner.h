@@ -41,6 +41,7 @@ typedef struct {
     /* NULL, or one entry a run, all WHYSEQ_UNKNOWN. A learner that validates anyway stores here
      * what it predicted for runs that it had not trained on, which saves a second training. */
     Judgement *held_out;
+    unsigned depth; /* Of learners within learners; model_train counts it. */
 } Training;
 
 typedef struct {
@@ -95,7 +96,8 @@ struct Learner {
 bool training_options(const Training *training, const Learner *learner, void *fields,
                       whyseq_error **error);
 
-/* Trains the learner that `spec` names: "svm", or with settings of its own, "svm:tune=false:c=4". */
+/* Trains the learner that `spec` names: "svm", or with settings of its own, "svm:tune=false:c=4".
+ */
 Model *model_train(const char *spec, const Training *training, whyseq_error **error);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)

@@ -22,6 +22,10 @@ Dataset *dataset_new(const Alphabet *alphabet);
 bool dataset_add(Dataset *dataset, const Run *run, whyseq_error **error);
 /* Appends copies of all of `source`'s runs, renumbering their events. */
 bool dataset_add_all(Dataset *dataset, const Dataset *source, whyseq_error **error);
+/* Fails if a run of this many events is past the limit. */
+bool run_check_length(size_t length, whyseq_error **error);
+/* Hands the alphabet over to the caller; the set goes on borrowing it. */
+Alphabet *dataset_release_alphabet(Dataset *dataset);
 /* Removes every run and keeps the alphabet. */
 void dataset_clear(Dataset *dataset);
 
@@ -30,6 +34,7 @@ Dataset *dataset_view(const Dataset *source);
 /* Appends `run` without copying its events, which must outlive the set. */
 void dataset_borrow(Dataset *view, const Run *run);
 
+bool dataset_check_not_empty(const Dataset *dataset, whyseq_error **error);
 /* How many runs have each verdict. */
 void dataset_count_verdicts(const Dataset *dataset, size_t counts[WHYSEQ_VERDICT_COUNT]);
 /* The commoner of `fail` and `blocked`: what a two-class learner answers. */
@@ -39,3 +44,7 @@ whyseq_verdict dataset_bad_verdict(const Dataset *dataset);
  * sorted and holds only their events, and the runs are ordered by a hash of their events. So
  * identical runs are neighbours and the order is otherwise as good as shuffled. */
 Dataset *dataset_canonical(const Dataset *dataset, whyseq_error **error);
+/* Orders the runs as dataset_canonical does, by their events as they are numbered now. */
+void dataset_sort(Dataset *dataset);
+/* In a sorted set, the index after the last run that has the same events as run `first`. */
+size_t dataset_group_end(const Dataset *dataset, size_t first);

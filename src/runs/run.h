@@ -28,17 +28,26 @@ static inline uint32_t run_tried_length(const Run *run)
 /* How many leading steps are known to have been available. */
 static inline uint32_t run_available_length(const Run *run)
 {
-    if (run->verdict == WHYSEQ_BLOCKED || (run->verdict == WHYSEQ_FAIL && run->mark))
-        return run->mark - (run->mark && run->verdict == WHYSEQ_BLOCKED);
+    if (run->verdict == WHYSEQ_BLOCKED)
+        return run->mark ? run->mark - 1 : 0;
+    if (run->verdict == WHYSEQ_FAIL && run->mark)
+        return run->mark;
     return run->verdict == WHYSEQ_UNKNOWN ? 0 : run->length;
 }
 
 /* Reads "pass", "Passed", "OK", "failed", "infeasible" and the like. */
 bool verdict_parse(const char *word, size_t length, whyseq_verdict *verdict);
+/* Whether a word is a verdict with its colon forgotten or misplaced: `pass`, `pass:a`, `pass,a`.
+ * Narrower than verdict_parse, because events are often called "ok" or "error". */
+bool verdict_is_mistyped(const char *word, size_t length);
 
 /* Both look at the events alone. */
 uint64_t run_hash(const Run *run);
 bool run_same_events(const Run *left, const Run *right);
+
+/* A bare word may start with neither. */
+#define CURLY_QUOTE "\u201c"
+#define BYTE_ORDER_MARK "\ufeff"
 
 /* Appends a name as a run file spells it. */
 void append_word(GString *text, const char *name);

@@ -1,0 +1,111 @@
+#include <signal.h>
+#include <sys/stat.h>
+
+#include "help.h"
+#include "terminal.h"
+
+#define PLANNED __attribute__((weak))
+extern const Command learn_command, predict_command, explain_command PLANNED, eval_command PLANNED,
+    stats_command, convert_command, features_command PLANNED, check_command PLANNED,
+    diff_command PLANNED, record_command PLANNED, generate_command PLANNED, explore_command PLANNED,
+    shrink_command PLANNED;
+
+const Command *commands[] = {
+    &learn_command,    &predict_command,  &explain_command, &eval_command, &stats_command,
+    &convert_command,  &features_command, &check_command,   &diff_command, &record_command,
+    &generate_command, &explore_command,  &shrink_command,  NULL,
+};
+
+__attribute__((constructor)) static void close_gaps(void)
+{
+    size_t kept = 0;
+    for (size_t index = 0; index < G_N_ELEMENTS(commands); index++) {
+        const Command *row = commands[index];
+        commands[index] = NULL;
+        if (row)
+            commands[kept++] = row;
+    }
+}
+
+whyseq_runs *read_runs(const Invocation *invocation, size_t first)
+{
+    return whyseq_runs_read(invocation->arguments + first, invocation->argument_count - first,
+                            invocation->reading, invocation->control, invocation->error);
+}
+
+bool is_an_argument(const Invocation *invocation, const char *path)
+{
+    struct stat file, argument;
+    if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return false;
+    for (size_t index = 0; index < invocation->argument_count; index++)
+        if (stat(invocation->arguments[index], &argument) == 0 && argument.st_dev == file.st_dev &&
+            argument.st_ino == file.st_ino)
+            return true;
+    return false;
+}
+
+static int run_with_output(const Command *command, Invocation *invocation)
+{
+    if (is_an_argument(invocation, invocation->output_path))
+        return refuse("the output would replace the input %s; name another file with -o",
+                      invocation->output_path);
+    whyseq_output *output = whyseq_output_open(invocation->output_path, invocation->error);
+    if (!output)
+        return EXIT_ERROR;
+    invocation->output = whyseq_output_stream(output);
+    int status = command->run(invocation);
+    terminal_clear_progress();
+    if (status != EXIT_ERROR && !whyseq_output_commit(output, invocation->error))
+        status = EXIT_ERROR;
+    whyseq_output_free(output);
+    return status;
+}
+
+static int run_command(const Command *command, int count, char **arguments, whyseq_error **error)
+{
+    g_auto(CommandLine) line = {0};
+    if (!command_line_parse(&line, command, count, arguments, error))
+        return EXIT_ERROR;
+    if (line.wants_help) {
+        print_command_help(command);
+        return EXIT_SUCCESS;
+    }
+    size_t given = line.invocation.argument_count;
+    if (given < command->least_arguments || given > command->most_arguments)
+        return refuse("too %s arguments; usage: whyseq %s %s",
+                      given < command->least_arguments ? "few" : "many", command->name,
+                      command->usage);
+    terminal_attach(&line.control, command->takes & (TAKES_CONTROL | TAKES_READING));
+    return run_with_output(command, &line.invocation);
+}
+
+int main(int count, char **arguments)
+{
+    /* So that passing a file size limit is a write error like any other. */
+    signal(SIGXFSZ, SIG_IGN);
+    if (count < 2) {
+        print_overview(stderr);
+        return EXIT_ERROR;
+    }
+    const char *name = arguments[1];
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
+        print_overview(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (g_str_equal(name, "--version")) {
+        printf("whyseq %s\n", whyseq_version());
+        return EXIT_SUCCESS;
+    }
+    const Command **command = commands;
+    while (*command && !g_str_equal((*command)->name, name))
+        command++;
+    if (!*command)
+        return refuse("there is no command '%s'; see `whyseq --help`", name);
+    whyseq_error *error = NULL;
+    int status = run_command(*command, count - 1, arguments + 1, &error);
+    if (error)
+        status = refuse("%s", whyseq_error_message(error));
+    whyseq_error_free(error);
+    return status;
+}

@@ -1,0 +1,181 @@
+#include "formats/input.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "runs/run.h"
+
+enum {
+    NO_DESCRIPTOR = -1,
+    FIRST_READ = 1 << 16
+};
+
+struct Input {
+    char *name;
+    int descriptor; /* NO_DESCRIPTOR once everything has been read. */
+    bool is_standard;
+    char *ahead; /* Read but not consumed, from `consumed` to `length`, then a NUL. */
+    size_t consumed, length;
+};
+
+static void close_descriptor(Input *input)
+{
+    if (input->descriptor != NO_DESCRIPTOR && !input->is_standard)
+        close(input->descriptor);
+    input->descriptor = NO_DESCRIPTOR;
+}
+
+void input_free(Input *input)
+{
+    if (!input)
+        return;
+    close_descriptor(input);
+    g_free(input->name);
+    g_free(input->ahead);
+    g_free(input);
+}
+
+const char *input_name(const Input *input)
+{
+    return input->name;
+}
+
+bool fail_at(whyseq_error **error, const Input *input, uint64_t line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fail(error, WHYSEQ_ERROR_INPUT, "%s", cause);
+    return fail_within_line(error, input, line);
+}
+
+bool fail_within_line(whyseq_error **error, const Input *input, uint64_t line)
+{
+    return fail_within(error, "%s:%" G_GUINT64_FORMAT ": ", input->name, line);
+}
+
+static bool read_some(Input *input, char *buffer, size_t capacity, size_t *length,
+                      whyseq_error **error)
+{
+    ssize_t count =
+        input->descriptor == NO_DESCRIPTOR ? 0 : read(input->descriptor, buffer, capacity);
+    if (count < 0)
+        return fail_errno(error, "cannot read %s", input->name);
+    if (count == 0)
+        close_descriptor(input);
+    *length = (size_t)count;
+    return true;
+}
+
+const char *input_peek(Input *input, size_t wanted, size_t *length, whyseq_error **error)
+{
+    size_t goal = input->consumed + wanted;
+    if (input->length < goal && input->descriptor != NO_DESCRIPTOR) {
+        char *grown = g_try_realloc(input->ahead, goal + 1);
+        if (!grown) {
+            fail(error, WHYSEQ_ERROR_LIMIT, "%s: not enough memory to hold the file", input->name);
+            return NULL;
+        }
+        input->ahead = grown;
+        for (size_t count = 1; count && input->length < goal; input->length += count)
+            if (!read_some(input, grown + input->length, goal - input->length, &count, error))
+                return NULL;
+        grown[input->length] = '\0';
+    }
+    *length = MIN(wanted, input->length - input->consumed);
+    return input->ahead + input->consumed;
+}
+
+bool input_read(Input *input, char *buffer, size_t capacity, size_t *length, whyseq_error **error)
+{
+    if (input->consumed == input->length)
+        return read_some(input, buffer, capacity, length, error);
+    *length = MIN(capacity, input->length - input->consumed);
+    memcpy(buffer, input->ahead + input->consumed, *length);
+    input->consumed += *length;
+    return true;
+}
+
+const char *input_peek_all(Input *input, size_t *length, whyseq_error **error)
+{
+    for (size_t wanted = FIRST_READ;; wanted *= 2) {
+        const char *bytes = input_peek(input, wanted, length, error);
+        if (!bytes || *length < wanted)
+            return bytes;
+    }
+}
+
+static uint64_t line_of(const char *text, const char *place)
+{
+    uint64_t line = 1;
+    for (; text < place; text++)
+        line += *text == '\n';
+    return line;
+}
+
+char *input_read_all(Input *input, size_t *length, whyseq_error **error)
+{
+    const char *bytes = input_peek_all(input, length, error), *invalid = NULL;
+    if (!bytes)
+        return NULL;
+    if (!g_utf8_validate_len(bytes, *length, &invalid)) {
+        fail_not_text(bytes, *length, error);
+        fail_within_line(error, input, line_of(bytes, invalid));
+        return NULL;
+    }
+    char *text = memmove(input->ahead, bytes, *length + 1);
+    input->ahead = g_strdup("");
+    input->consumed = input->length = 0;
+    return text;
+}
+
+static bool convert(Input *input, const char *encoding, whyseq_error **error)
+{
+    size_t length = 0, converted = 0;
+    const char *bytes = input_peek_all(input, &length, error);
+    if (!bytes)
+        return false;
+    g_autoptr(GError) cause = NULL;
+    char *text = g_convert(bytes, (gssize)length, "UTF-8", encoding, NULL, &converted, &cause);
+    if (!text)
+        return fail(error, WHYSEQ_ERROR_INPUT, "%s: cannot read it as %s: %s; check --encoding",
+                    input->name, encoding, cause->message);
+    g_free(input->ahead);
+    input->ahead = text;
+    input->length = converted;
+    return true;
+}
+
+static bool skip_byte_order_mark(Input *input, whyseq_error **error)
+{
+    size_t length = 0;
+    const char *start = input_peek(input, strlen(BYTE_ORDER_MARK), &length, error);
+    if (start && g_str_has_prefix(start, BYTE_ORDER_MARK))
+        input->consumed += length;
+    return start;
+}
+
+Input *input_open(const char *path, const char *encoding, whyseq_error **error)
+{
+    g_autoptr(Input) input = g_new0(Input, 1);
+    input->is_standard = g_str_equal(path, "-");
+    input->name = g_utf8_make_valid(input->is_standard ? "stdin" : path, -1);
+    input->descriptor = input->is_standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (input->descriptor < 0) {
+        fail_errno(error, "cannot read %s", path);
+        return NULL;
+    }
+    if ((encoding && !convert(input, encoding, error)) || !skip_byte_order_mark(input, error))
+        return NULL;
+    return g_steal_pointer(&input);
+}
+
+Input *input_from_bytes(const char *name, const void *bytes, size_t length)
+{
+    Input *input = g_new0(Input, 1);
+    char *copy = g_string_free(g_string_new_len(length ? bytes : "", (gssize)length), false);
+    *input = (Input){g_strdup(name), NO_DESCRIPTOR, .ahead = copy, .length = length};
+    skip_byte_order_mark(input, NULL);
+    return input;
+}

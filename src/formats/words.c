@@ -1,0 +1,247 @@
+#include "formats/words.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include "base/json.h"
+#include "runs/alphabet_table.h"
+#include "runs/dataset.h"
+
+typedef uint8_t Bytes __attribute__((vector_size(16)));
+
+/* A bit for each of 16 bytes that is a space or a control character. */
+ALWAYS_INLINE uint64_t gaps_in_16(const char *text)
+{
+    Bytes bytes;
+    memcpy(&bytes, text, sizeof bytes);
+#ifdef __SSE2__
+    return (uint64_t)_mm_movemask_epi8((__m128i)(bytes <= ' '));
+#else
+    typedef uint64_t Halves __attribute__((vector_size(16)));
+    /* The product gathers one bit of each byte in the top byte. */
+    Halves bits = (((Halves)(bytes <= ' ') & 0x0101010101010101U) * 0x0102040810204080U) >> 56;
+    return bits[0] | bits[1] << 8;
+#endif
+}
+
+ALWAYS_INLINE uint64_t gaps_in_64(const char *text)
+{
+    return gaps_in_16(text) | gaps_in_16(text + 16) << 16 | gaps_in_16(text + 32) << 32 |
+           gaps_in_16(text + 48) << 48;
+}
+
+Word line_take_bare(Line *line)
+{
+    line_skip_blanks(line);
+    const char *start = line->at, *at = start;
+    while (at < line->end) {
+        uint64_t gaps = gaps_in_16(at);
+        at += gaps ? __builtin_ctzll(gaps) : 16;
+        if (at >= line->end || is_blank(*at))
+            break;
+        at += gaps != 0;
+    }
+    line->at = MIN(at, line->end);
+    return (Word){start, (size_t)(line->at - start)};
+}
+
+Word line_take_last(Line *line)
+{
+    const char *end = line->end, *start = end;
+    while (start > line->at && !is_blank(start[-1]))
+        start--;
+    for (line->end = start; line->end > line->at && is_blank(line->end[-1]);)
+        line->end--;
+    return (Word){start, (size_t)(end - start)};
+}
+
+bool word_is_count(Word word, uint64_t *count)
+{
+    *count = 0;
+    for (size_t index = 0; index < word.length; index++) {
+        if (!g_ascii_isdigit(word.text[index]) || index == 18)
+            return false;
+        *count = 10 * *count + (uint64_t)(word.text[index] - '0');
+    }
+    return word.length > 0;
+}
+
+void event_buffer_clear(EventBuffer *buffer)
+{
+    g_free(buffer->events);
+    g_free(buffer->unescaped);
+    *buffer = (EventBuffer){0};
+}
+
+static bool unescape(Word *word, EventBuffer *buffer, whyseq_error **error)
+{
+    if (!g_utf8_validate_len(word->text, word->length, NULL))
+        return fail_not_text(word->text, word->length, error);
+    g_autoptr(json_t) string = json_loadb(word->text - 1, word->length + 2, JSON_DECODE_ANY, NULL);
+    if (!string)
+        return fail(error, WHYSEQ_ERROR_INPUT,
+                    "\"%.*s\" has an escape that is not allowed; use JSON's, such as \\\\ and \\\"",
+                    WORD_SHOWN(*word));
+    g_free(buffer->unescaped);
+    buffer->unescaped = g_strdup(json_string_value(string));
+    *word = (Word){buffer->unescaped, json_string_length(string), true};
+    return true;
+}
+
+static bool take_quoted(Line *line, EventBuffer *buffer, Word *word, whyseq_error **error)
+{
+    const char *start = line->at + 1, *at = start;
+    bool has_escapes = false;
+    for (; at < line->end && *at != '"'; at++)
+        if (*at == '\\' && at + 1 < line->end) {
+            has_escapes = true;
+            at++;
+        }
+    *word = (Word){start, (size_t)(at - start), true};
+    if (at == line->end)
+        return fail(error, WHYSEQ_ERROR_INPUT,
+                    "the quote before '%.*s' is not closed within the line and the limit of 4 KiB",
+                    WORD_SHOWN(*word));
+    line->at = at + 1;
+    if (line->at < line->end && !is_blank(*line->at))
+        return fail(error, WHYSEQ_ERROR_INPUT,
+                    "\"%.*s\" must be followed by a space; write a quote inside a name as \\\"",
+                    WORD_SHOWN(*word));
+    if (memchr(word->text, '\0', word->length))
+        return fail_not_text(word->text, word->length, error);
+    return !has_escapes || unescape(word, buffer, error);
+}
+
+static bool starts_with(Word word, const char *prefix)
+{
+    return word.length >= strlen(prefix) && memcmp(word.text, prefix, strlen(prefix)) == 0;
+}
+
+static bool check_bare(Word word, whyseq_error **error)
+{
+    for (size_t index = 0; index < word.length; index++) {
+        char character = word.text[index];
+        if (!g_ascii_iscntrl(character))
+            continue;
+        if (!g_utf8_validate_len(word.text, word.length, NULL))
+            return fail_not_text(word.text, word.length, error);
+        if (character == '\r')
+            return fail(error, WHYSEQ_ERROR_INPUT,
+                        "a carriage return stands alone; end lines with LF or CRLF");
+        return fail(error, WHYSEQ_ERROR_INPUT,
+                    "control character %d is in a name; remove it, or quote the name and escape it",
+                    character);
+    }
+    if (starts_with(word, CURLY_QUOTE))
+        return fail(error, WHYSEQ_ERROR_INPUT, "%.*s starts with a curly quote; use a straight \"",
+                    WORD_SHOWN(word));
+    if (starts_with(word, BYTE_ORDER_MARK))
+        return fail(error, WHYSEQ_ERROR_INPUT, "a byte order mark is inside the line; remove it");
+    return true;
+}
+
+bool line_take_word(Line *line, EventBuffer *buffer, Word *word, whyseq_error **error)
+{
+    line_skip_blanks(line);
+    if (line->at < line->end && *line->at == '"')
+        return take_quoted(line, buffer, word, error);
+    *word = line_take_bare(line);
+    return check_bare(*word, error);
+}
+
+/* The hot loop of every plain-text reader: it takes words while they are bare, known events. */
+static void take_known_events(Line *line, const char *stop, const Alphabet *shared,
+                              EventBuffer *buffer)
+{
+    const Alphabet alphabet = *shared;
+    Event *next = buffer->events + buffer->length;
+    const char *at = line->at, *window = at, *end = line->end;
+    uint64_t gaps = gaps_in_64(window);
+    while (at < stop) {
+        while (!gaps)
+            gaps = gaps_in_64(window += 64);
+        const char *gap = window + __builtin_ctzll(gaps);
+        gaps &= gaps - 1;
+        size_t length = (size_t)(gap - at);
+        Event event = alphabet_probe(&alphabet, name_key(at, length), at, length);
+        if (event == NO_EVENT || alphabet.entries[event].word_length != length ||
+            !(is_blank(*gap) | (gap == end)))
+            break;
+        *next++ = event;
+        at = gap + 1;
+    }
+    line->at = MIN(at, end);
+    buffer->length = (size_t)(next - buffer->events);
+}
+
+static bool take_mark(Line *line, EventBuffer *buffer, whyseq_error **error)
+{
+    if (buffer->mark)
+        return fail(error, WHYSEQ_ERROR_INPUT,
+                    "two steps are marked with !; a run has at most one");
+    line->at++;
+    if (line->at == line->end || is_blank(*line->at) || *line->at == '!')
+        return fail(error, WHYSEQ_ERROR_INPUT,
+                    "a ! must stand right before a name; quote a name that starts with !");
+    buffer->mark = (uint32_t)buffer->length + 1;
+    return true;
+}
+
+static bool take_any_event(Line *line, Alphabet *alphabet, EventBuffer *buffer,
+                           whyseq_error **error)
+{
+    Word word;
+    if (!line_take_word(line, buffer, &word, error))
+        return false;
+    if (!word.quoted && word.text[word.length - 1] == ':')
+        return fail(error, WHYSEQ_ERROR_INPUT,
+                    "'%.*s' ends in a colon, but a verdict must be the first or second word; quote "
+                    "an id that has spaces, or a name that ends in a colon",
+                    WORD_SHOWN(word));
+    Event event = alphabet_add(alphabet, word.text, word.length, error);
+    buffer->events[buffer->length++] = event;
+    return event != NO_EVENT;
+}
+
+static bool reserve_events(EventBuffer *buffer, size_t extra, whyseq_error **error)
+{
+    size_t needed = buffer->length + extra;
+    if (needed <= buffer->capacity)
+        return true;
+    Event *events = g_try_renew(Event, buffer->events, needed + needed / 2);
+    if (!events)
+        return fail(error, WHYSEQ_ERROR_LIMIT, "not enough memory for a run of %zu events", needed);
+    buffer->events = events;
+    buffer->capacity = needed + needed / 2;
+    return true;
+}
+
+bool line_take_events(Line *line, const char *stop, Alphabet *alphabet, EventBuffer *buffer,
+                      whyseq_error **error)
+{
+    if (!reserve_events(buffer, (size_t)(line->end - line->at) / 2 + 1, error))
+        return false;
+    for (line_skip_blanks(line); line->at < stop; line_skip_blanks(line)) {
+        if (*line->at == '!' && !take_mark(line, buffer, error))
+            return false;
+        const char *before = line->at;
+        take_known_events(line, stop, alphabet, buffer);
+        if (line->at == before && !take_any_event(line, alphabet, buffer, error))
+            return false;
+    }
+    return run_check_length(buffer->length, error);
+}
+
+bool events_from_text(const char *text, size_t length, Alphabet *alphabet, EventBuffer *buffer,
+                      whyseq_error **error)
+{
+    g_autofree char *padded = allocate_large(length + LINE_PADDING, 1, "a run", error);
+    if (!padded)
+        return false;
+    for (size_t index = 0; index < length; index++)
+        padded[index] = text[index] == '\n' || text[index] == '\r' ? ' ' : text[index];
+    Line line = {padded, padded + length};
+    buffer->length = buffer->mark = 0;
+    return line_take_events(&line, line.end, alphabet, buffer, error);
+}

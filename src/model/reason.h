@@ -1,0 +1,23 @@
+/* Verdicts together with their reasons. */
+#pragma once
+
+#include "model/trained.h"
+
+typedef struct {
+    Judgement *judgements;
+    char **own_reasons; /* For each run, NULL where it passes or a rule gives the reason. */
+    size_t count;
+} Findings;
+
+/* As trained_judge. If `with_reasons`, a bad verdict that no rule gave is explained by finding
+ * events whose removal changes it, which costs up to nine more predictions of that run. */
+Findings findings_new(const whyseq_model *trained, const Dataset *runs, bool with_reasons,
+                      int threads);
+void findings_clear(Findings *findings);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Findings, findings_clear)
+
+/* Empty where there is none. */
+const char *findings_reason(const Findings *findings, const whyseq_model *trained, size_t index);
+
+/* The sentence of the rule that gave the judgement, or NULL. */
+const char *rule_sentence(const whyseq_model *trained, const Judgement *judgement);
