@@ -1,6 +1,7 @@
 #include "base/table.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 struct Table {
     GPtrArray *cells;

@@ -1,0 +1,21 @@
+#include "model/evaluation.h"
+
+Evaluation *evaluation_new(EvaluationKind kind)
+{
+    Evaluation *evaluation = g_new(Evaluation, 1);
+    *evaluation = (Evaluation){kind, g_array_new(false, false, sizeof(Measurement)),
+                               g_array_new(false, false, sizeof(SuspectLabel)), g_ptr_array_new(),
+                               g_string_chunk_new(1024)};
+    return evaluation;
+}
+
+void evaluation_free(Evaluation *evaluation)
+{
+    if (!evaluation)
+        return;
+    g_array_unref(evaluation->measurements);
+    g_array_unref(evaluation->suspects);
+    g_ptr_array_unref(evaluation->notes);
+    g_string_chunk_free(evaluation->text);
+    g_free(evaluation);
+}
