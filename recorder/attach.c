@@ -1,0 +1,77 @@
+/* Finding and mapping the trace. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "recorder.h"
+
+/* Naming the modules now also resolves relative paths before the program changes its folder. */
+UNTRACED static void note_lasting_modules(Recorder *recorder)
+{
+    static char in_this_module;
+    struct dl_find_object found;
+    if (_dl_find_object(&in_this_module, &found) != 0)
+        return;
+    const struct link_map *module = found.dlfo_link_map;
+    while (module->l_prev)
+        module = module->l_prev;
+    for (; module && recorder->lasting_count < MOST_LASTING_MODULES; module = module->l_next) {
+        recorder->lasting[recorder->lasting_count++] = module;
+        whyseq_recorder_module_site(recorder, module);
+    }
+}
+
+UNTRACED static Recorder *map_trace(int file, TraceCapacity capacity)
+{
+    int access = PROT_READ | PROT_WRITE;
+    Recorder *recorder = mmap(NULL, sizeof *recorder, access, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (recorder == MAP_FAILED)
+        return NULL;
+    TraceHeader *header = mmap(NULL, TRACE_SIZE(capacity), access, MAP_SHARED, file, 0);
+    if (header == MAP_FAILED) {
+        munmap(recorder, sizeof *recorder);
+        return NULL;
+    }
+    /* A core dump would otherwise allocate and write the whole buffer. */
+    madvise(header, TRACE_SIZE(capacity), MADV_DONTDUMP);
+    recorder->header = header;
+    recorder->capacity = capacity;
+    recorder->events = TRACE_EVENTS(header, capacity);
+    header->attached = true;
+    note_lasting_modules(recorder);
+    return recorder;
+}
+
+UNTRACED static Recorder *join_trace(int file, const char *token)
+{
+    TraceHeader header;
+    if (pread(file, &header, sizeof header, 0) != sizeof header ||
+        memcmp(header.greeting.token, token, TRACE_TOKEN_LENGTH) != 0)
+        return NULL;
+    errno = EPROTO;
+    Recorder *recorder =
+        header.greeting.version == TRACE_VERSION ? map_trace(file, header.capacity) : NULL;
+    if (!recorder) {
+        int32_t refusal = errno;
+        (void)!pwrite(file, &refusal, sizeof refusal, offsetof(TraceGreeting, refusal));
+    }
+    return recorder;
+}
+
+UNTRACED Recorder *whyseq_recorder_attach(void)
+{
+    const char *setting = secure_getenv(TRACE_VARIABLE);
+    if (!setting || strlen(setting) <= TRACE_TOKEN_LENGTH)
+        return NULL;
+    int file = open(setting + TRACE_TOKEN_LENGTH + 1, O_RDWR | O_CLOEXEC | O_NOCTTY);
+    if (file < 0)
+        return NULL;
+    Recorder *recorder = join_trace(file, setting);
+    close(file);
+    return recorder;
+}
