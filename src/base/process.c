@@ -47,9 +47,10 @@ static GSpawnFlags spawn_flags(const ProcessSetup *setup)
            (setup->errors == STREAM_NULL ? G_SPAWN_STDERR_TO_DEV_NULL : 0);
 }
 
-static int given_descriptor(int stream)
+/* GLib closes the given descriptor in the child, which must not happen to a standard one. */
+static int copy_if_descriptor(int stream)
 {
-    return stream > 0 ? stream : -1;
+    return stream > 0 ? fcntl(stream, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
 }
 
 Process *process_start(const ProcessSetup *setup, whyseq_error **error)
@@ -57,11 +58,13 @@ Process *process_start(const ProcessSetup *setup, whyseq_error **error)
     g_autoptr(Process) process = g_new(Process, 1);
     *process = (Process){
         .ending = -1, .input = -1, .output = -1, .received = g_string_new(""), .job = setup->job};
+    g_auto(Descriptor) input = copy_if_descriptor(setup->input);
+    g_auto(Descriptor) output = copy_if_descriptor(setup->output);
+    g_auto(Descriptor) errors = copy_if_descriptor(setup->errors);
     g_autoptr(GError) cause = NULL;
     if (!g_spawn_async_with_pipes_and_fds(
             NULL, setup->arguments, setup->environment, spawn_flags(setup), prepare_child, NULL,
-            given_descriptor(setup->input), given_descriptor(setup->output),
-            given_descriptor(setup->errors), NULL, NULL, 0, &process->id,
+            input, output, errors, NULL, NULL, 0, &process->id,
             setup->input == STREAM_PIPE ? &process->input : NULL,
             setup->output == STREAM_PIPE ? &process->output : NULL, NULL, &cause)) {
         fail(error, WHYSEQ_ERROR_SYSTEM, "%s", cause->message);
@@ -161,6 +164,12 @@ ProcessResult process_write(Process *process, const char *bytes, size_t length, 
     return result;
 }
 
+const char *process_unread(const Process *process, size_t *length)
+{
+    *length = process->received->len - process->consumed;
+    return process->received->str + process->consumed;
+}
+
 /* Takes `length` received bytes as a line, and the newline after them if there is one. */
 static ProcessResult take_line(Process *process, GString *line, size_t length)
 {
@@ -174,8 +183,8 @@ static ProcessResult take_line(Process *process, GString *line, size_t length)
 ProcessResult process_read_line(Process *process, GString *line, int64_t deadline)
 {
     for (size_t searched = 0;;) {
-        const char *start = process->received->str + process->consumed;
-        size_t unread = process->received->len - process->consumed;
+        size_t unread;
+        const char *start = process_unread(process, &unread);
         const char *newline = memchr(start + searched, '\n', unread - searched);
         if (newline)
             return take_line(process, line, newline - start);

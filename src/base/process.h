@@ -53,5 +53,7 @@ ProcessResult process_read_line(Process *process, GString *line, int64_t deadlin
  * `status`, which may be NULL, is as from waitpid; it says SIGKILL if the child had to be killed.
  */
 ProcessResult process_finish(Process *process, int64_t deadline, int *status);
+/* The output that has been taken in and not read as lines: after process_finish, all of it. */
+const char *process_unread(const Process *process, size_t *length);
 /* "exited with status 3" or "was killed by SIGSEGV". Release it with g_free. */
 char *process_describe_status(int status);

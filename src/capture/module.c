@@ -1,0 +1,149 @@
+/* libdw's own look-ups by address take time linear in the symbols, and miss the lines of clang,
+ * which writes no address index. So each module gets two sorted tables. */
+#include "capture/module.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The addresses of a function or of a compilation unit. */
+typedef struct {
+    uint64_t start, end;
+    const char *name;
+    Dwarf_Die *unit;
+} Span;
+
+struct Module {
+    Dwfl *session;
+    Dwfl_Module *file;
+    GArray *functions;
+    GArray *units; /* NULL until a line is wanted. */
+    Dwarf_Addr unit_bias;
+};
+
+/* Of a function's aliases, the first in the alphabet ends up last, where find_span looks. */
+static int compare_spans(const void *left_span, const void *right_span)
+{
+    const Span *left = left_span, *right = right_span;
+    if (left->start != right->start)
+        return left->start < right->start ? -1 : 1;
+    return g_strcmp0(right->name, left->name);
+}
+
+static const Span *find_span(const GArray *spans, uint64_t address)
+{
+    size_t low = 0, high = spans->len;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (g_array_index(spans, Span, middle).start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const Span *span = low ? &g_array_index(spans, Span, low - 1) : NULL;
+    return span && address < span->end ? span : NULL;
+}
+
+static void list_functions(Module *module)
+{
+    int count = dwfl_module_getsymtab(module->file);
+    for (int i = 1; i < count; i++) {
+        GElf_Sym symbol;
+        GElf_Addr start;
+        const char *name =
+            dwfl_module_getsym_info(module->file, i, &symbol, &start, NULL, NULL, NULL);
+        if (!name || !*name || GELF_ST_TYPE(symbol.st_info) != STT_FUNC || !symbol.st_value)
+            continue;
+        Span span = {start, start + MAX(symbol.st_size, 1), name};
+        g_array_append_val(module->functions, span);
+    }
+    g_array_sort(module->functions, compare_spans);
+}
+
+static void list_units(Module *module)
+{
+    module->units = g_array_new(false, false, sizeof(Span));
+    for (Dwarf_Die *unit = NULL;
+         (unit = dwfl_module_nextcu(module->file, unit, &module->unit_bias));) {
+        Dwarf_Addr base;
+        Span span = {.unit = unit};
+        for (ptrdiff_t at = 0; (at = dwarf_ranges(unit, at, &base, &span.start, &span.end)) > 0;)
+            if (span.start && span.start < span.end)
+                g_array_append_val(module->units, span);
+    }
+    g_array_sort(module->units, compare_spans);
+}
+
+Module *module_open(const char *path)
+{
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
+    Module *module = g_new0(Module, 1);
+    module->functions = g_array_new(false, false, sizeof(Span));
+    module->session = dwfl_begin(&callbacks);
+    module->file = dwfl_report_elf(module->session, path, path, -1, 0, true);
+    dwfl_report_end(module->session, NULL, NULL);
+    list_functions(module);
+    return module;
+}
+
+void module_free(Module *module)
+{
+    g_array_unref(module->functions);
+    g_clear_pointer(&module->units, g_array_unref);
+    dwfl_end(module->session);
+    g_free(module);
+}
+
+CodePlace module_find_function(Module *module, uint64_t address)
+{
+    const Span *span = find_span(module->functions, address);
+    return span ? (CodePlace){span->name, address - span->start} : (CodePlace){0};
+}
+
+/* clang gives line 0 to code that it made up, such as the hook at the head of a block. The line
+ * of the block is then the next real one. Moves `address` there. */
+static int line_from(Dwarf_Die *unit, Dwarf_Addr *address)
+{
+    enum {
+        FARTHEST = 128
+    };
+    for (Dwarf_Addr at = *address; at < *address + FARTHEST; at++) {
+        int line = 0;
+        if (dwarf_lineno(dwarf_getsrc_die(unit, at), &line) == 0 && line) {
+            *address = at;
+            return line;
+        }
+    }
+    return 0;
+}
+
+static const char *inlined_function(Dwarf_Die *unit, Dwarf_Addr address)
+{
+    Dwarf_Die *scopes = NULL;
+    int count = dwarf_getscopes(unit, address, &scopes);
+    const char *name = NULL;
+    for (int i = 0; i < count && !name; i++) {
+        if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
+            continue;
+        Dwarf_Attribute attribute;
+        name = dwarf_formstring(dwarf_attr_integrate(&scopes[i], DW_AT_linkage_name, &attribute));
+        name = name ? name : dwarf_diename(&scopes[i]);
+    }
+    free(scopes);
+    return name;
+}
+
+CodePlace module_find_line(Module *module, uint64_t address)
+{
+    CodePlace place = module_find_function(module, address);
+    if (!module->units)
+        list_units(module);
+    Dwarf_Addr in_unit = address - module->unit_bias;
+    const Span *span = find_span(module->units, in_unit);
+    if (!span || !(place.line = line_from(span->unit, &in_unit)))
+        return place;
+    const char *inlined = inlined_function(span->unit, in_unit);
+    place.function = inlined ? inlined : place.function;
+    return place;
+}
