@@ -26,6 +26,18 @@ UNTRACED static void note_lasting_modules(Recorder *recorder)
     }
 }
 
+/* A flag that the kernel clears in a child, however that was forked. */
+UNTRACED static const bool *flag_of_this_process(bool value)
+{
+    static const bool never = false;
+    bool *flag =
+        mmap(NULL, sizeof *flag, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (flag == MAP_FAILED)
+        return &never;
+    *flag = value && madvise(flag, sizeof *flag, MADV_WIPEONFORK) == 0;
+    return flag;
+}
+
 UNTRACED static Recorder *map_trace(int file, TraceCapacity capacity)
 {
     int access = PROT_READ | PROT_WRITE;
@@ -41,8 +53,9 @@ UNTRACED static Recorder *map_trace(int file, TraceCapacity capacity)
     madvise(header, TRACE_SIZE(capacity), MADV_DONTDUMP);
     recorder->header = header;
     recorder->capacity = capacity;
-    recorder->events = TRACE_EVENTS(header, capacity);
-    header->attached = true;
+    recorder->solo_events = TRACE_EVENTS(header, capacity);
+    recorder->shared_events = recorder->solo_events + capacity.events;
+    recorder->is_first_process = flag_of_this_process(!atomic_exchange(&header->attached, true));
     note_lasting_modules(recorder);
     return recorder;
 }

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -45,14 +46,29 @@ UNTRACED __attribute__((noinline)) static void prepare_batch(const TraceEvent *f
     errno = saved;
 }
 
+/* Adds one in a way that a signal handler cannot split, though on x86 another core could. */
+UNTRACED static inline uint64_t count_alone(_Atomic uint64_t *counter)
+{
+#ifdef __x86_64__
+    uint64_t before = 1;
+    __asm__ volatile("xaddq %0, %1" : "+r"(before), "+m"(*(uint64_t *)counter));
+    return before;
+#else
+    return atomic_fetch_add_explicit(counter, 1, memory_order_relaxed);
+#endif
+}
+
 UNTRACED static inline void add_event(Recorder *recorder, TraceEvent site)
 {
-    uint64_t index = recorder->header->event_count++;
+    TraceHeader *header = recorder->header;
+    bool is_alone = __libc_single_threaded && *recorder->is_first_process && !header->shared_count;
+    TraceEvent *events = is_alone ? recorder->solo_events : recorder->shared_events;
+    uint64_t index = is_alone ? count_alone(&header->solo_count) : header->shared_count++;
     if (index >= recorder->capacity.events)
         return;
-    recorder->events[index] = site;
+    events[index] = site;
     if ((index + 1) % EVENTS_PER_BATCH == 0)
-        prepare_batch(&recorder->events[index]);
+        prepare_batch(&events[index]);
 }
 
 UNTRACED __attribute__((noinline)) static void add_unknown_code(SiteKind kind, void *address)
@@ -98,8 +114,8 @@ ENTRY_POINT void whyseq_record_assertion(int holds, const char *condition, const
     if (!recorder)
         return;
     TraceHeader *header = recorder->header;
-    uint64_t none = 0;
-    if (!atomic_compare_exchange_strong(&header->broken_after, &none, header->event_count + 1))
+    uint64_t none = 0, event_count = header->solo_count + header->shared_count;
+    if (!atomic_compare_exchange_strong(&header->broken_after, &none, event_count + 1))
         return;
     TraceSite source = {.kind = SITE_SOURCE, .value = line};
     TraceSite assertion = {.kind = SITE_ASSERTION,

@@ -1,6 +1,10 @@
 /* The file that `whyseq record` creates and the recorded processes map: a header, then the sites,
  * their text and the events. Each area is filled by adding to a counter and then writing the
- * place so reserved. So writers need no lock, and a killed one leaves only zeros. */
+ * place so reserved. So writers need no lock, and a killed one leaves only zeros.
+ *
+ * An addition that is atomic between cores costs more than all the rest of an event. So there are
+ * two areas of events. The first process has the solo area to itself until a second thread or
+ * process records an event; from then on all use the shared area, which continues the run. */
 #pragma once
 
 #include <stdatomic.h>
@@ -56,7 +60,7 @@ typedef struct {
     _Atomic uint32_t broken_site;  /* Of the first broken assertion. */
     _Atomic uint64_t broken_after; /* One more than the events before it; 0 if none broke. */
     /* These go on counting past the capacity, which shows what was lost. */
-    _Atomic uint64_t site_count, text_length, event_count;
+    _Atomic uint64_t site_count, text_length, solo_count, shared_count;
 } TraceHeader;
 
 /* Macros, because the program's instrumentation flags may reach inline functions. Site 0 is unused.
@@ -67,4 +71,4 @@ typedef struct {
 #define TRACE_TEXT(header, capacity) ((char *)(TRACE_SITES(header) + (capacity).sites + 1))
 #define TRACE_SIZE(capacity)                                                                       \
     (sizeof(TraceHeader) + ((capacity).sites + 1) * sizeof(TraceSite) + (capacity).text +          \
-     (capacity).events * sizeof(TraceEvent))
+     2 * (capacity).events * sizeof(TraceEvent))

@@ -55,6 +55,13 @@ static int copy_if_descriptor(int stream)
 
 Process *process_start(const ProcessSetup *setup, whyseq_error **error)
 {
+    struct sigaction on_child;
+    if (sigaction(SIGCHLD, NULL, &on_child) == 0 && on_child.sa_handler == SIG_IGN) {
+        fail(error, WHYSEQ_ERROR_SYSTEM,
+             "SIGCHLD is ignored, which hides how %s ends; use `env --default-signal=CHLD`",
+             setup->arguments[0]);
+        return NULL;
+    }
     g_autoptr(Process) process = g_new(Process, 1);
     *process = (Process){
         .ending = -1, .input = -1, .output = -1, .received = g_string_new(""), .job = setup->job};

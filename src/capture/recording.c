@@ -26,7 +26,7 @@ static bool handle_lost_events(const Execution *program, Trace *trace, Ruling *r
         return fail(error, WHYSEQ_ERROR_LIMIT,
                     "the buffer is full: the run has %" PRIu64
                     " events, and there is room for %" PRIu64
-                    "; raise --buffer (and any ulimit -f), or instrument fewer functions",
+                    "; raise --buffer (and any ulimit -f or -v), or instrument fewer functions",
                     made, trace->event_count);
     trace->event_count = MIN(trace->event_count, RUNAWAY_EVENTS_KEPT);
     if (trace->events_before_assertion > trace->event_count)

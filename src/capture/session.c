@@ -7,7 +7,7 @@
 
 /* How much may wait behind a slow test before no more are started. */
 enum {
-    MOST_WAITING_RUNS = 2048,
+    MOST_WAITING_RUNS = 256,
     MOST_WAITING_EVENTS = 1 << 26,
 };
 

@@ -19,9 +19,11 @@ static TraceCapacity choose_capacity(uint64_t most_events)
 {
     TraceCapacity capacity = {TRACE_MOST_SITES, TRACE_MOST_SITES * TEXT_BYTES_PER_SITE,
                               most_events};
-    struct rlimit limit;
-    getrlimit(RLIMIT_FSIZE, &limit);
-    while (TRACE_SIZE(capacity) > limit.rlim_cur && capacity.sites > 1) {
+    struct rlimit file_size, address_space;
+    getrlimit(RLIMIT_FSIZE, &file_size);
+    getrlimit(RLIMIT_AS, &address_space);
+    uint64_t room = MIN(file_size.rlim_cur, address_space.rlim_cur / 8);
+    while (TRACE_SIZE(capacity) > room && capacity.sites > 1) {
         if (capacity.events * sizeof(TraceEvent) > capacity.text) {
             capacity.events /= 2;
         } else {
@@ -58,7 +60,7 @@ void trace_free(Trace *trace)
     if (trace->file >= 0)
         close(trace->file);
     if (trace->mapping)
-        munmap(trace->mapping, trace->mapped_size);
+        munmap(trace->mapping, TRACE_SIZE(trace->capacity));
     g_free(trace);
 }
 
@@ -114,21 +116,32 @@ VECTORISED static TraceEvent highest_event(const TraceEvent *events, uint64_t co
     return highest;
 }
 
-static bool map_events(Trace *trace, whyseq_error **error)
+/* Joins the two areas of events by moving the smaller up against the other. */
+static const TraceEvent *join_events(const Trace *trace, uint64_t solo_count)
 {
-    TraceCapacity used = trace->capacity;
-    used.events = trace->event_count;
-    void *mapping = mmap(NULL, TRACE_SIZE(used), PROT_READ, MAP_SHARED, trace->file, 0);
+    TraceEvent *solo = TRACE_EVENTS(trace->mapping, trace->capacity);
+    TraceEvent *shared = solo + trace->capacity.events;
+    solo_count = MIN(solo_count, trace->event_count);
+    uint64_t shared_count = trace->event_count - solo_count;
+    if (solo_count < shared_count)
+        return memmove(shared - solo_count, solo, solo_count * sizeof *solo);
+    memcpy(solo + solo_count, shared, shared_count * sizeof *solo);
+    return solo;
+}
+
+static bool map_events(Trace *trace, uint64_t solo_count, whyseq_error **error)
+{
+    void *mapping =
+        mmap(NULL, TRACE_SIZE(trace->capacity), PROT_READ | PROT_WRITE, MAP_SHARED, trace->file, 0);
     if (mapping == MAP_FAILED)
-        return fail_errno(error, "cannot map the event buffer");
+        return fail_errno(error, "cannot map the event buffer (try a lower --buffer)");
     close(trace->file);
     trace->file = -1;
     trace->mapping = mapping;
-    trace->mapped_size = TRACE_SIZE(used);
-    trace->events = TRACE_EVENTS(mapping, used);
+    trace->events = join_events(trace, solo_count);
     /* Counted after the events, so that it covers them even if a daemon is still writing. */
     uint64_t site_count = ((TraceHeader *)mapping)->site_count;
-    trace->site_count = MIN(site_count, used.sites);
+    trace->site_count = MIN(site_count, trace->capacity.sites);
     return highest_event(trace->events, trace->event_count) <= trace->site_count ||
            fail_overwritten(error);
 }
@@ -140,13 +153,14 @@ bool trace_collect(Trace *trace, whyseq_error **error)
         return fail_overwritten(error);
     if (!check_header(trace, &header, error))
         return false;
+    uint64_t made = header.solo_count + header.shared_count;
     trace->attached = header.attached;
-    trace->event_count = MIN(header.event_count, trace->capacity.events);
-    trace->lost_events = header.event_count - trace->event_count;
+    trace->event_count = MIN(made, trace->capacity.events);
+    trace->lost_events = made - trace->event_count;
     trace->assertion_broke = header.broken_after > 0;
     trace->events_before_assertion = header.broken_after - trace->assertion_broke;
     trace->assertion = header.broken_site;
-    return map_events(trace, error);
+    return map_events(trace, header.solo_count, error);
 }
 
 TraceSite trace_site(const Trace *trace, uint64_t number)

@@ -11,7 +11,6 @@ typedef struct {
 
     /* Set by trace_collect. The program could write anything here, so read it with care. */
     void *mapping;
-    size_t mapped_size;
     bool attached;
     const TraceEvent *events; /* 0 where a thread was killed before it could write. */
     uint64_t event_count;
@@ -22,7 +21,7 @@ typedef struct {
     TraceEvent assertion;
 } Trace;
 
-/* Memory is used only as events arrive. A limit on file size lowers the capacity. */
+/* Memory is used only as events arrive. Limits on file size and memory lower the capacity. */
 Trace *trace_new(uint64_t most_events, whyseq_error **error);
 void trace_free(Trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)

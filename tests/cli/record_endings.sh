@@ -32,6 +32,10 @@ for way in threads children; do
         END { print calls, values, wrong }')"
 done
 
+# So does each program of a pipeline, though the first starts out alone.
+same 600006 "$(recorded -- sh -c './endings repeat 300000 | ./endings repeat 300000' |
+    awk '{ print NF - 1 }')"
+
 recorded -- ./endings alarms | tr ' ' '\n' > words
 same "$(cat output)" "$(grep -c in_child words) $(grep -c on_alarm words)"
 
