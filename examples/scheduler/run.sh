@@ -12,7 +12,7 @@ ${CC:-cc} -o scheduler-sound "$here/scheduler.c"
 awk -f "$here/tests.awk" > scheduler-tests.txt
 rm -f scheduler-runs.txt
 whyseq record -o scheduler-runs.txt --tests scheduler-tests.txt --jobs 2 --timeout 10 \
-    --exclude 'queue_*' --reference ./scheduler-sound -- ./scheduler-faulty
+    --exclude 'queue_*' --reference ./scheduler-sound -- ./scheduler-faulty 2>&1 | tail -n 4
 
 whyseq learn scheduler-runs.txt -o scheduler.json --learner rules
 whyseq explain scheduler.json

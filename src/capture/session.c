@@ -73,7 +73,7 @@ static uint64_t events_held(const Recording *recording)
 
 static void hand_in(Session *session, size_t index, Recording *recording)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+    g_mutex_lock(&session->mutex);
     session->waiting[index] = recording;
     session->waiting_events += events_held(recording);
     for (; session->next < session->tests->len && session->waiting[session->next];
@@ -85,16 +85,19 @@ static void hand_in(Session *session, size_t index, Recording *recording)
     }
     job_progress(session->shared.job, "recording", (double)session->next / session->tests->len);
     g_cond_broadcast(&session->advanced);
+    g_mutex_unlock(&session->mutex);
 }
 
 /* False after an error. The earliest test never waits, so the others always get their turn. */
 static bool await_room(Session *session, size_t index)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+    g_mutex_lock(&session->mutex);
     while (index > session->next && (index - session->next > MOST_WAITING_RUNS ||
                                      session->waiting_events > MOST_WAITING_EVENTS))
         g_cond_wait(&session->advanced, &session->mutex);
-    return !session->error;
+    bool goes_on = !session->error;
+    g_mutex_unlock(&session->mutex);
+    return goes_on;
 }
 
 static void record_test(void *context, size_t index, G_GNUC_UNUSED int worker)

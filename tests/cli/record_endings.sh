@@ -47,8 +47,9 @@ same "pass: main before leave_grandchild after" "$(recorded --judge true -- ./en
 eventually has_ended "$(sed -n 's/^grandchild //p' messages)"
 
 # Stopping whyseq ends the program too, and records nothing.
+: > messages
 whyseq record -o stopped -- ./endings hang 2> messages &
-eventually grep -q grandchild messages
+eventually grep -qs grandchild messages
 refuses "none was recorded" whyseq record -o stopped --time-limit 0.2 -- ./endings hang
 grandchild=$(sed -n 's/^grandchild //p' messages)
 program=$(awk '{ print $5 }' "/proc/$grandchild/stat")
@@ -56,6 +57,15 @@ disown
 kill -KILL $! "$grandchild"
 eventually has_ended "$program"
 same "" "$(cat stopped)"
+
+# Ctrl-C keeps the runs that had ended.
+printf '%s\n' return hang return > tests
+whyseq record -o interrupted --tests tests -- ./endings 2> interrupted.log &
+eventually grep -qs grandchild interrupted.log
+kill -INT $!
+wait $!
+same "tests:1 unknown: main before after" "$(cat interrupted)"
+contains "2 of the 3 tests were not recorded" "$(cat interrupted.log)"
 
 # A full buffer or disk is reported.
 same "unknown: main before after" "$(recorded --buffer 3 -- ./endings return)"
