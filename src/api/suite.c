@@ -1,0 +1,59 @@
+#include "whyseq/suite.h"
+
+#include "formats/graph_format.h"
+#include "suite/generate.h"
+
+const whyseq_option *whyseq_generate_options(void)
+{
+    return generate_options;
+}
+
+whyseq_suite *whyseq_generate(const whyseq_suite_sources *sources, const whyseq_settings *settings,
+                              const whyseq_control *control, whyseq_error **error)
+{
+    g_auto(Job) job = job_begin(control);
+    return generate_suite(sources ? sources : &(whyseq_suite_sources){0}, settings, &job, error);
+}
+
+void whyseq_suite_free(whyseq_suite *suite)
+{
+    suite_free(suite);
+}
+
+const whyseq_runs *whyseq_suite_tests(const whyseq_suite *suite)
+{
+    return suite->tests;
+}
+
+whyseq_coverage whyseq_suite_coverage(const whyseq_suite *suite)
+{
+    return suite->coverage;
+}
+
+whyseq_gap whyseq_suite_gap(const whyseq_suite *suite, size_t index)
+{
+    return g_array_index(suite->gaps, whyseq_gap, index);
+}
+
+bool whyseq_suite_write(const whyseq_suite *suite, const char *format, FILE *stream,
+                        whyseq_error **error)
+{
+    const Graph *graph = suite->graph;
+    if (g_strcmp0(format, "altwalker") != 0 || !graph->edges->len || !graph_edge(graph, 0)->self.id)
+        return whyseq_runs_write(suite->tests, format, stream, error);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t index = 0; index < suite->paths->len; index++) {
+        graph_append_steps(graph, suite->paths->pdata[index], g_string_truncate(text, 0));
+        if (fputs(text->str, stream) == EOF)
+            return fail_errno(error, "cannot write the suite");
+    }
+    return true;
+}
+
+void whyseq_suite_write_report(const whyseq_suite *suite, bool as_json, FILE *stream)
+{
+    if (as_json)
+        suite_write_json_report(suite, stream);
+    else
+        suite_write_text_report(suite, stream);
+}

@@ -1,0 +1,158 @@
+/* GUITAR's event-flow graph: a list of events, then a square matrix of which may follow which. */
+#include <expat.h>
+
+#include "formats/graph_format.h"
+
+#define PARSE_BLOCK (1 << 20)
+
+/* The vertex of event N is N + 1. */
+typedef struct {
+    const GraphReading *reading;
+    XML_Parser parser;
+    whyseq_error *error;
+    GString *content; /* Since the last tag. */
+    unsigned depth;
+    char *event_id;
+    bool is_initial, any_initial;
+    uint32_t row, column;
+} EfgReader;
+
+static uint32_t event_count(const EfgReader *reader)
+{
+    return reader->reading->graph->vertices->len - 1;
+}
+
+#define fail_here(reader, ...)                                                                     \
+    fail_at(&(reader)->error, (reader)->reading->input,                                            \
+            XML_GetCurrentLineNumber((reader)->parser), __VA_ARGS__)
+
+static void add_initial(Graph *graph, Event event)
+{
+    graph_add_arc(graph, (Arc){graph->start, event + 1, NO_INDEX, event});
+}
+
+static bool end_event(EfgReader *reader)
+{
+    g_autofree char *id = g_steal_pointer(&reader->event_id);
+    if (!id || !*id)
+        return fail_here(reader, "an <Event> has no <EventId>; give each event one");
+    Graph *graph = reader->reading->graph;
+    Event event = graph_reading_event(reader->reading, id, &reader->error);
+    if (event == NO_EVENT)
+        return false;
+    if (event != event_count(reader))
+        return fail_here(reader, "two events have the id %s; give each its own", id);
+    graph_add_vertex(graph, id);
+    const char *start = reader->reading->options->start;
+    if (start ? g_str_equal(start, id) : reader->is_initial) {
+        add_initial(graph, event);
+        reader->any_initial = true;
+    }
+    reader->is_initial = false;
+    return true;
+}
+
+/* 1 is "follows" and 2 is "reaches", which opens a menu or window. Both are edges. */
+static bool end_cell(EfgReader *reader, const char *value)
+{
+    if (value[0] < '0' || value[0] > '2' || value[1])
+        return fail_here(reader, "a cell holds \"%.40s\"; it must be 0, 1 or 2", value);
+    uint32_t column = reader->column++;
+    if (value[0] != '0' && reader->row < event_count(reader) && column < event_count(reader))
+        graph_add_follower(reader->reading->graph, reader->row + 1, column + 1, (Event)column);
+    return true;
+}
+
+static bool end_row(EfgReader *reader)
+{
+    if (reader->column != event_count(reader))
+        return fail_here(reader, "row %u has %u cells, but needs one for each of the %u events",
+                         reader->row + 1, reader->column, event_count(reader));
+    reader->row++;
+    reader->column = 0;
+    return true;
+}
+
+static bool end_named(EfgReader *reader, const char *name, const char *value)
+{
+    if (g_str_equal(name, "E"))
+        return end_cell(reader, value);
+    if (g_str_equal(name, "Row"))
+        return end_row(reader);
+    if (g_str_equal(name, "Event"))
+        return end_event(reader);
+    if (g_str_equal(name, "EventId") && !reader->event_id)
+        reader->event_id = g_strdup(value);
+    if (g_str_equal(name, "Initial"))
+        reader->is_initial = !g_ascii_strcasecmp(value, "true") || g_str_equal(value, "1");
+    return true;
+}
+
+static const char *local_name(const char *name)
+{
+    const char *colon = strrchr(name, ':');
+    return colon ? colon + 1 : name;
+}
+
+static void start_element(void *context, const char *name, G_GNUC_UNUSED const char **attributes)
+{
+    EfgReader *reader = context;
+    g_string_truncate(reader->content, 0);
+    if (reader->depth++ == 0 && !g_str_equal(local_name(name), "EFG")) {
+        fail_here(reader,
+                  "this XML starts with <%s>, not <EFG>; a graph must be DOT, GUITAR's EFG or "
+                  "GraphWalker's JSON",
+                  name);
+        XML_StopParser(reader->parser, false);
+    }
+}
+
+static void end_element(void *context, const char *name)
+{
+    EfgReader *reader = context;
+    if (!end_named(reader, local_name(name), g_strstrip(reader->content->str)))
+        XML_StopParser(reader->parser, false);
+    g_string_truncate(reader->content, 0);
+}
+
+static void add_content(void *context, const char *text, int length)
+{
+    g_string_append_len(((EfgReader *)context)->content, text, length);
+}
+
+static bool parse(EfgReader *reader)
+{
+    const GraphReading *reading = reader->reading;
+    for (size_t done = 0; done < reading->length; done += PARSE_BLOCK) {
+        size_t left = reading->length - done;
+        if (!XML_Parse(reader->parser, reading->text + done, (int)MIN(left, PARSE_BLOCK),
+                       left <= PARSE_BLOCK))
+            return fail_here(reader, "malformed XML (%s); export the graph again",
+                             XML_ErrorString(XML_GetErrorCode(reader->parser)));
+    }
+    if (reader->row != event_count(reader))
+        return fail_here(reader, "the matrix has %u rows, but needs one for each of the %u events",
+                         reader->row, event_count(reader));
+    if (reader->any_initial || !event_count(reader))
+        return true;
+    if (reading->options->start)
+        return fail_start(&reader->error, reading);
+    job_note(reading->job, "%s: no event is marked initial, so a test may start with any",
+             input_name(reading->input));
+    for (uint32_t event = 0; event < event_count(reader); event++)
+        add_initial(reading->graph, (Event)event);
+    return true;
+}
+
+bool graph_read_efg(const GraphReading *reading, whyseq_error **error)
+{
+    EfgReader reader = {reading, XML_ParserCreate("UTF-8"), .content = g_string_new(NULL)};
+    XML_SetUserData(reader.parser, &reader);
+    XML_SetElementHandler(reader.parser, start_element, end_element);
+    XML_SetCharacterDataHandler(reader.parser, add_content);
+    bool parsed = parse(&reader);
+    XML_ParserFree(reader.parser);
+    g_string_free(reader.content, true);
+    g_free(reader.event_id);
+    return parsed || fail_with(error, reader.error);
+}
