@@ -53,8 +53,8 @@ UNTRACED static Recorder *map_trace(int file, TraceCapacity capacity)
     madvise(header, TRACE_SIZE(capacity), MADV_DONTDUMP);
     recorder->header = header;
     recorder->capacity = capacity;
-    recorder->solo_events = TRACE_EVENTS(header, capacity);
-    recorder->shared_events = recorder->solo_events + capacity.events;
+    recorder->solo_events = TRACE_SOLO(header, capacity);
+    recorder->shared_events = TRACE_SHARED(header, capacity);
     recorder->is_first_process = flag_of_this_process(!atomic_exchange(&header->attached, true));
     note_lasting_modules(recorder);
     return recorder;

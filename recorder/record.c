@@ -13,7 +13,8 @@
 #define ENTRY_POINT UNTRACED __attribute__((visibility("default")))
 
 enum {
-    EVENTS_PER_BATCH = 1 << 16,
+    EVENTS_PER_BATCH = 1 << 17,
+    LARGEST_PAGE = 1 << 16,
 };
 
 static Recorder *_Atomic attached;
@@ -38,11 +39,12 @@ UNTRACED static inline Recorder *current_recorder(void)
 }
 
 /* One call for many pages costs less than a fault for each. Failure only means the faults. */
-UNTRACED __attribute__((noinline)) static void prepare_batch(const TraceEvent *first)
+UNTRACED __attribute__((noinline)) static void prepare_batch(const void *first, size_t event_size)
 {
     int saved = errno;
-    uintptr_t aligned = (uintptr_t)first & -(uintptr_t)(1 << 16);
-    syscall(SYS_madvise, aligned, EVENTS_PER_BATCH * sizeof *first, MADV_POPULATE_WRITE);
+    uintptr_t aligned = (uintptr_t)first & -(uintptr_t)LARGEST_PAGE;
+    syscall(SYS_madvise, aligned, EVENTS_PER_BATCH * event_size + LARGEST_PAGE,
+            MADV_POPULATE_WRITE);
     errno = saved;
 }
 
@@ -61,14 +63,21 @@ UNTRACED static inline uint64_t count_alone(_Atomic uint64_t *counter)
 UNTRACED static inline void add_event(Recorder *recorder, TraceEvent site)
 {
     TraceHeader *header = recorder->header;
-    bool is_alone = __libc_single_threaded && *recorder->is_first_process && !header->shared_count;
-    TraceEvent *events = is_alone ? recorder->solo_events : recorder->shared_events;
-    uint64_t index = is_alone ? count_alone(&header->solo_count) : header->shared_count++;
+    bool is_solo = __libc_single_threaded && *recorder->is_first_process && !header->shared_count &&
+                   site == (SoloEvent)site;
+    uint64_t index = is_solo ? count_alone(&header->solo_count) : header->shared_count++;
     if (index >= recorder->capacity.events)
         return;
-    events[index] = site;
-    if ((index + 1) % EVENTS_PER_BATCH == 0)
-        prepare_batch(&events[index]);
+    bool ends_batch = (index + 1) % EVENTS_PER_BATCH == 0;
+    if (is_solo) {
+        recorder->solo_events[index] = (SoloEvent)site;
+        if (ends_batch)
+            prepare_batch(&recorder->solo_events[index], sizeof(SoloEvent));
+    } else {
+        recorder->shared_events[index] = site;
+        if (ends_batch)
+            prepare_batch(&recorder->shared_events[index], sizeof(TraceEvent));
+    }
 }
 
 UNTRACED __attribute__((noinline)) static void add_unknown_code(SiteKind kind, void *address)

@@ -27,7 +27,8 @@ typedef struct {
 /* One process's view of the trace. A forked child goes on with its copy. */
 typedef struct {
     TraceHeader *header;
-    TraceEvent *solo_events, *shared_events;
+    SoloEvent *solo_events;
+    TraceEvent *shared_events;
     const bool *is_first_process;
     TraceCapacity capacity;
     /* The modules that were loaded at the start, whose addresses are never used again. */

@@ -2,9 +2,10 @@
  * their text and the events. Each area is filled by adding to a counter and then writing the
  * place so reserved. So writers need no lock, and a killed one leaves only zeros.
  *
- * An addition that is atomic between cores costs more than all the rest of an event. So there are
- * two areas of events. The first process has the solo area to itself until a second thread or
- * process records an event; from then on all use the shared area, which continues the run. */
+ * What an event costs is mostly an addition that is atomic between cores, and fresh memory. So
+ * there are two areas of events. The first process has the narrow solo area to itself, until a
+ * second thread or process records an event or a site's number does not fit. From then on all use
+ * the shared area, which continues the run. */
 #pragma once
 
 #include <stdatomic.h>
@@ -41,6 +42,7 @@ typedef struct {
 
 /* The number of a site, from 1. */
 typedef uint32_t TraceEvent;
+typedef uint16_t SoloEvent;
 
 typedef struct {
     uint64_t sites, text, events;
@@ -66,9 +68,11 @@ typedef struct {
 /* Macros, because the program's instrumentation flags may reach inline functions. Site 0 is unused.
  */
 #define TRACE_SITES(header) ((TraceSite *)((TraceHeader *)(header) + 1))
-#define TRACE_EVENTS(header, capacity)                                                             \
-    ((TraceEvent *)(TRACE_TEXT(header, capacity) + (capacity).text))
 #define TRACE_TEXT(header, capacity) ((char *)(TRACE_SITES(header) + (capacity).sites + 1))
+#define TRACE_SHARED(header, capacity)                                                             \
+    ((TraceEvent *)(TRACE_TEXT(header, capacity) + (capacity).text))
+#define TRACE_SOLO(header, capacity)                                                               \
+    ((SoloEvent *)(TRACE_SHARED(header, capacity) + (capacity).events))
 #define TRACE_SIZE(capacity)                                                                       \
     (sizeof(TraceHeader) + ((capacity).sites + 1) * sizeof(TraceSite) + (capacity).text +          \
-     2 * (capacity).events * sizeof(TraceEvent))
+     (capacity).events * (sizeof(TraceEvent) + sizeof(SoloEvent)))

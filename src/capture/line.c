@@ -27,11 +27,9 @@ typedef struct {
     bool has_begun, has_ended;
 } Speller;
 
-/* A process that escaped the kill can still change an event after it was checked. */
-static inline Spelling spelling_at(const Speller *speller, uint64_t index)
+static Spelling spelling_at(const Speller *speller, uint64_t index)
 {
-    TraceEvent site = speller->trace->events[index];
-    return speller->spellings[site <= speller->trace->site_count ? site : 0];
+    return speller->spellings[trace_event(speller->trace, index)];
 }
 
 /* Spells events until the piece is full or event `stop` is next. */
@@ -39,11 +37,11 @@ static char *spell_until(Speller *speller, char *out, uint64_t stop)
 {
     /* Local copies, which the compiler knows that writing through `out` does not change. */
     Trace trace = *speller->trace;
-    Speller local = {&trace, .spellings = speller->spellings};
+    const Spelling *spellings = speller->spellings;
     const char *text = speller->text->str, *full = speller->piece + PIECE_BYTES;
     uint64_t index = speller->next;
     for (; index < stop && out < full; index++) {
-        Spelling word = spelling_at(&local, index);
+        Spelling word = spellings[trace_event(&trace, index)];
         memcpy(out, text + word.start, BLOCK_BYTES);
         if (G_UNLIKELY(word.length > BLOCK_BYTES))
             memcpy(out, text + word.start, word.length);

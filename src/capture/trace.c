@@ -107,43 +107,31 @@ static bool check_header(const Trace *trace, const TraceHeader *header, whyseq_e
     return true;
 }
 
-VECTORISED static TraceEvent highest_event(const TraceEvent *events, uint64_t count)
+VECTORISED static TraceEvent highest_site(const Trace *trace)
 {
-    TraceEvent highest = 0;
-#pragma omp simd reduction(max : highest)
-    for (uint64_t i = 0; i < count; i++)
-        highest = MAX(highest, events[i]);
+    SoloEvent solo = 0;
+    for (uint64_t i = 0; i < trace->solo_count; i++)
+        solo = MAX(solo, trace->solo[i]);
+    TraceEvent highest = solo;
+    for (uint64_t i = 0; i < trace->event_count - trace->solo_count; i++)
+        highest = MAX(highest, trace->shared[i]);
     return highest;
 }
 
-/* Joins the two areas of events by moving the smaller up against the other. */
-static const TraceEvent *join_events(const Trace *trace, uint64_t solo_count)
+static bool map_events(Trace *trace, whyseq_error **error)
 {
-    TraceEvent *solo = TRACE_EVENTS(trace->mapping, trace->capacity);
-    TraceEvent *shared = solo + trace->capacity.events;
-    solo_count = MIN(solo_count, trace->event_count);
-    uint64_t shared_count = trace->event_count - solo_count;
-    if (solo_count < shared_count)
-        return memmove(shared - solo_count, solo, solo_count * sizeof *solo);
-    memcpy(solo + solo_count, shared, shared_count * sizeof *solo);
-    return solo;
-}
-
-static bool map_events(Trace *trace, uint64_t solo_count, whyseq_error **error)
-{
-    void *mapping =
-        mmap(NULL, TRACE_SIZE(trace->capacity), PROT_READ | PROT_WRITE, MAP_SHARED, trace->file, 0);
+    void *mapping = mmap(NULL, TRACE_SIZE(trace->capacity), PROT_READ, MAP_SHARED, trace->file, 0);
     if (mapping == MAP_FAILED)
         return fail_errno(error, "cannot map the event buffer (try a lower --buffer)");
     close(trace->file);
     trace->file = -1;
     trace->mapping = mapping;
-    trace->events = join_events(trace, solo_count);
+    trace->solo = TRACE_SOLO(mapping, trace->capacity);
+    trace->shared = TRACE_SHARED(mapping, trace->capacity);
     /* Counted after the events, so that it covers them even if a daemon is still writing. */
     uint64_t site_count = ((TraceHeader *)mapping)->site_count;
     trace->site_count = MIN(site_count, trace->capacity.sites);
-    return highest_event(trace->events, trace->event_count) <= trace->site_count ||
-           fail_overwritten(error);
+    return highest_site(trace) <= trace->site_count || fail_overwritten(error);
 }
 
 bool trace_collect(Trace *trace, whyseq_error **error)
@@ -156,11 +144,12 @@ bool trace_collect(Trace *trace, whyseq_error **error)
     uint64_t made = header.solo_count + header.shared_count;
     trace->attached = header.attached;
     trace->event_count = MIN(made, trace->capacity.events);
+    trace->solo_count = MIN(header.solo_count, trace->event_count);
     trace->lost_events = made - trace->event_count;
     trace->assertion_broke = header.broken_after > 0;
     trace->events_before_assertion = header.broken_after - trace->assertion_broke;
     trace->assertion = header.broken_site;
-    return map_events(trace, header.solo_count, error);
+    return map_events(trace, error);
 }
 
 TraceSite trace_site(const Trace *trace, uint64_t number)

@@ -12,8 +12,9 @@ typedef struct {
     /* Set by trace_collect. The program could write anything here, so read it with care. */
     void *mapping;
     bool attached;
-    const TraceEvent *events; /* 0 where a thread was killed before it could write. */
-    uint64_t event_count;
+    const SoloEvent *solo;
+    const TraceEvent *shared;
+    uint64_t solo_count, event_count;
     uint64_t lost_events;
     uint64_t site_count;
     bool assertion_broke;
@@ -32,6 +33,15 @@ char **trace_environment(const Trace *trace);
 /* Takes stock once the program has ended. Fails if a recorder could not use the trace, if sites
  * were lost, or if the program overwrote it. Lost events are only counted. */
 bool trace_collect(Trace *trace, whyseq_error **error);
+
+/* The site of the event at `index`, or 0 where a thread was killed before it could write. The
+ * range is checked again because a process that escaped the kill can still write. */
+static inline TraceEvent trace_event(const Trace *trace, uint64_t index)
+{
+    TraceEvent site =
+        index < trace->solo_count ? trace->solo[index] : trace->shared[index - trace->solo_count];
+    return site <= trace->site_count ? site : 0;
+}
 
 /* A site that is out of range reads as SITE_UNWRITTEN. */
 TraceSite trace_site(const Trace *trace, uint64_t number);

@@ -18,6 +18,11 @@ contains "endings.c:" "$(cat messages)"
 same "fail: !main after" "$(recorded --exclude before -- ./endings assert)"
 same "fail: after" "$(recorded --include after -- ./endings assert)"
 
+# More sites than 16 bits can number are fine if few enough are kept.
+same "unknown: in:n=7 in:n=69999 after" \
+    "$(recorded --include '*=7' --include '*=69999' --include after -- ./endings values)"
+refuses "--exclude can drop" whyseq record -o runs -- ./endings values
+
 # The mark is right on each side of the place where a long line is cut into pieces.
 for calls in 37447 37448 37449 37450 100000; do
     expected="fail: main $(seq "$calls" | sed 's/.*/before/' | paste -sd ' ') !before after"

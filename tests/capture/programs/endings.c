@@ -121,6 +121,8 @@ int main(int count, char **arguments)
         leave_grandchild();
     if (IS("hang"))
         pause();
+    for (int i = 0; IS("values") && i < 70000; i++)
+        WHYSEQ_INPUT_VALUE("n", i);
     while (IS("spin"))
         before();
     for (int i = IS("repeat") ? atoi(arguments[2]) : 0; i > 0; i--)
