@@ -60,3 +60,12 @@ void guard_set_advance(const GuardSet *set, uint8_t *values, Event event);
 /* The likeliest guard that matches, or NULL. */
 const Guard *guard_set_match(const GuardSet *set, const uint8_t *values, Event event);
 Judgement guard_set_judge(const GuardSet *set, const uint8_t *values, Event event);
+/* As the `predict` of a Learner. */
+void guard_set_predict(const GuardSet *set, const Run *runs, size_t count, Judgement *judgements);
+
+/* The automaton of one blocking guard, or of the WHOLE_MODEL. */
+Dfa *guard_set_automaton(const GuardSet *set, int32_t rule, size_t state_limit,
+                         whyseq_error **error);
+
+json_t *guard_set_save(const GuardSet *set);
+GuardSet *guard_set_load(const json_t *json, size_t event_count, whyseq_error **error);

@@ -1,0 +1,12 @@
+/* Learning a guard set from runs. */
+#pragma once
+
+#include "learn/rules/search/search.h"
+
+/* Blocked runs need no marks: the blocked step is then inferred along with the guards. */
+GuardSet *guard_set_learn(const Dataset *runs, const SearchOptions *options, const Job *job);
+
+/* Counts the evidence for each guard in runs whose blocked steps are marked, sets all chances from
+ * it, and orders the guards. An event that is mostly blocked regardless gains a guard without
+ * tests. */
+void guard_set_weigh(GuardSet *set, const Dataset *runs);

@@ -1,0 +1,111 @@
+#include "learn/rules/guard_words.h"
+
+#include "learn/rules/register_words.h"
+
+/* A sentence that has begun with the event's name. */
+typedef struct {
+    GString *text;
+    const char *event;
+    const char *hedge; /* "usually ", or empty. */
+} Sentence;
+
+static bool say_pulse(const Sentence *sentence, const Account *account, Test test)
+{
+    const char *causes = account_as_pulse(account);
+    if (causes)
+        g_string_append_printf(sentence->text,
+                               test.below ? " %sworks only right after %s"
+                                          : " is %sblocked right after %s",
+                               sentence->hedge, causes);
+    return causes;
+}
+
+static bool say_latch(const Sentence *sentence, const Account *account, Test test)
+{
+    GString *text = sentence->text;
+    const char *away, *back, *hedge = sentence->hedge;
+    if (!account_as_latch(account, &away, &back))
+        return false;
+    if (test.below != account->target->start) {
+        g_string_append_printf(text, " %sneeds %s%s", hedge, back ? "" : "an earlier ", away);
+        append_since(text, back);
+    } else if (back) {
+        g_string_append_printf(text, " is %sblocked after %s, until %s", hedge, away, back);
+    } else if (g_str_equal(away, sentence->event)) {
+        g_string_append_printf(text, " %sworks once only", hedge);
+    } else {
+        g_string_append_printf(text, " is %sblocked for good after %s", hedge, away);
+    }
+    return true;
+}
+
+/* Counters that the guarded event itself uses up. */
+static bool say_allowance(const Sentence *sentence, const Account *account, Test test)
+{
+    const Register *target = account->target;
+    const char *raisers = account->causes[OPERATION_RAISE],
+               *lowerers = account->causes[OPERATION_LOWER];
+    if (!raisers || target->start ||
+        !account_has_only(account, OPERATION_RAISE, OPERATION_LOWER, OPERATION_CLEAR))
+        return false;
+    const char *clearers = account->causes[OPERATION_CLEAR];
+    if (!test.below && !lowerers && test.level > 1 && g_str_equal(raisers, sentence->event)) {
+        g_string_append_printf(sentence->text, " %sworks at most %u times", sentence->hedge,
+                               test.level);
+        append_since(sentence->text, clearers);
+        return true;
+    }
+    if (!test.below || test.level != 1 || g_strcmp0(lowerers, sentence->event) != 0)
+        return false;
+    g_string_append_printf(sentence->text, " %sneeds more %s than %s", sentence->hedge, raisers,
+                           lowerers);
+    append_since(sentence->text, clearers);
+    g_string_append_printf(sentence->text, " (the surplus stops at %u)", target->top);
+    return true;
+}
+
+static bool has_other_guards(const GuardSet *set, const Guard *guard)
+{
+    for (const Guard *other = set->guards; other < set->guards + set->blocking_count; other++)
+        if (other != guard && other->event == guard->event)
+            return true;
+    return false;
+}
+
+char *guard_sentence(const GuardSet *set, const Guard *guard, const Alphabet *alphabet)
+{
+    const char *event = alphabet_word(alphabet, guard->event);
+    bool is_firm = guard->exceptions <= guard->held / 9;
+    Sentence sentence = {g_string_new(event), event, is_firm ? "" : "usually "};
+    if (guard->test_count == 0)
+        g_string_append(sentence.text, has_other_guards(set, guard)
+                                           ? " is usually blocked at other times too"
+                                       : is_firm ? " is never available"
+                                                 : " is usually blocked");
+    for (unsigned place = 0; place < guard->test_count; place++) {
+        Test test = guard->tests[place];
+        g_auto(Account) account = account_of(set, alphabet, test.index);
+        if (guard->test_count == 1 &&
+            (say_pulse(&sentence, &account, test) || say_latch(&sentence, &account, test) ||
+             say_allowance(&sentence, &account, test)))
+            break;
+        if (place == 0)
+            g_string_append_printf(sentence.text, " is %sblocked when ", sentence.hedge);
+        else
+            g_string_append(sentence.text, ", and ");
+        append_clause(sentence.text, &account, test);
+    }
+    return g_string_free(sentence.text, false);
+}
+
+void guard_set_explain(const GuardSet *set, const Alphabet *alphabet, Explanation *explanation)
+{
+    for (const Guard *guard = set->guards; guard < set->guards + set->blocking_count; guard++) {
+        g_autofree char *sentence = guard_sentence(set, guard, alphabet);
+        explanation_add_rule(explanation,
+                             &(RuleSummary){sentence, WHYSEQ_BLOCKED, guard->event, guard->held,
+                                            guard->exceptions,
+                                            (double)guard->held / MAX(set->blocked_runs, 1),
+                                            guard->example, guard->example_length});
+    }
+}

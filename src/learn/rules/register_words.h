@@ -1,0 +1,26 @@
+/* Registers in plain words. */
+#pragma once
+
+#include "learn/rules/guard_set.h"
+
+/* A register, with the events that do each operation to it in words: "copy, cut or paste". */
+typedef struct {
+    const Register *target;
+    char *causes[OPERATION_COUNT]; /* NULL where there are none. */
+} Account;
+
+Account account_of(const GuardSet *set, const Alphabet *alphabet, unsigned index);
+void account_clear(Account *account);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Account, account_clear)
+
+/* Whether events do nothing to the register but keep it, or the three operations. */
+bool account_has_only(const Account *account, Operation first, Operation second, Operation third);
+/* For a flag that only events set and clear: what moves it away from its start, and what back. */
+bool account_as_latch(const Account *account, const char **away, const char **back);
+/* For a flag that is on only right after some events: those. */
+const char *account_as_pulse(const Account *account);
+
+/* Appends " since the last `causes`", unless they are NULL. */
+void append_since(GString *text, const char *causes);
+/* Appends what is true when the test holds: "no copy has happened since the last clear". */
+void append_clause(GString *text, const Account *account, Test test);

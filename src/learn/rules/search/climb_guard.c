@@ -1,0 +1,88 @@
+#include "learn/rules/search/climb.h"
+
+static void pool_add(Pool *pool, unsigned index, unsigned level)
+{
+    pool->tests[pool->count++] = (Test){index, level, false};
+    pool->tests[pool->count++] = (Test){index, level, true};
+}
+
+void pool_fill(Pool *pool, const Draft *draft, Members registers, Members previous)
+{
+    pool->count = 0;
+    FOR_EACH_MEMBER (index, registers)
+        for (unsigned level = 1; level <= draft->registers[index].top; level++)
+            pool_add(pool, index, level);
+    FOR_EACH_MEMBER (event, previous)
+        pool_add(pool, PREVIOUS + event, 1);
+}
+
+/* One round of a climb: the guard as it stands, and the best of its neighbours so far. */
+typedef struct {
+    Scorer *scorer;
+    unsigned event;
+    DraftGuard *edited;
+    DraftGuard settled, best;
+    double best_gain;
+} Round;
+
+/* Judges the edit, and undoes it. */
+static void consider(Round *round, bool in_place)
+{
+    double gain = scorer_guard_gain(round->scorer, round->event, in_place);
+    if (gain > round->best_gain) {
+        round->best_gain = gain;
+        round->best = *round->edited;
+    }
+    *round->edited = round->settled;
+}
+
+static void consider_test(Round *round, Test test)
+{
+    DraftGuard *guard = round->edited;
+    if (guard->rule_count < MAX_RULES) {
+        guard->rules[guard->rule_count++] = (DraftRule){1, {test}};
+        consider(round, true);
+    }
+    for (DraftRule *rule = guard->rules; rule < guard->rules + guard->rule_count; rule++) {
+        for (unsigned place = 0; place <= rule->test_count && place < MAX_TESTS; place++) {
+            rule->tests[place] = test;
+            rule->test_count += place == rule->test_count;
+            consider(round, true);
+        }
+    }
+}
+
+static void consider_removals_and_order(Round *round)
+{
+    DraftGuard *guard = round->edited;
+    for (unsigned rule = 0; rule < guard->rule_count; rule++) {
+        draft_remove_rule(guard, rule);
+        consider(round, false);
+        unsigned test_count = guard->rules[rule].test_count;
+        for (unsigned test = 0; test_count > 1 && test < test_count; test++) {
+            draft_remove_test(guard, rule, test);
+            consider(round, true);
+        }
+        for (unsigned earlier = 0; earlier < rule; earlier++) {
+            for (unsigned place = earlier; place < rule; place++)
+                guard->rules[place + 1] = round->settled.rules[place];
+            guard->rules[earlier] = round->settled.rules[rule];
+            consider(round, false);
+        }
+    }
+}
+
+void climb_guard(Scorer *scorer, unsigned event, const Pool *pool)
+{
+    DraftGuard *guard = &scorer->draft.guards[event];
+    while (true) {
+        Round round = {scorer, event, guard, *guard, .best_gain = LEAST_GAIN};
+        consider_removals_and_order(&round);
+        for (unsigned place = 0; place < pool->count; place++)
+            consider_test(&round, pool->tests[place]);
+        if (round.best_gain <= LEAST_GAIN)
+            return;
+        *guard = round.best;
+        scorer_settle(scorer);
+    }
+}

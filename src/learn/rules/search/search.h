@@ -1,0 +1,13 @@
+/* The search for the registers and guards that describe the runs most briefly. */
+#pragma once
+
+#include "learn/rules/guard_set.h"
+
+typedef struct {
+    double effort;     /* Multiplies the work allowed. */
+    double simplicity; /* Multiplies the price of every part of a rule. */
+} SearchOptions;
+
+/* Learns from the marked blocked steps and the steps known to be available. The guards come
+ * without evidence, and with the chances of a sample: see guard_set_weigh. */
+GuardSet *search_guards(const Dataset *runs, const SearchOptions *options, const Job *job);
