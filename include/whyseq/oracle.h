@@ -12,7 +12,7 @@ typedef struct {
     size_t step; /**< The step that was blocked, or 0. Giving it saves queries. */
     /** Room for `length` verdicts: entry i is that of the run cut after step i + 1. An oracle that
      * sees them on the way may fill them in, which saves queries. */
-    uint8_t *trail;
+    uint8_t *prefix_verdicts;
 } whyseq_query;
 
 /** The automaton learned so far. It starts in state 0, and a run has the verdict of its last

@@ -13,6 +13,39 @@ struct Oracle {
     bool (*answer)(Oracle *oracle, Query *queries, size_t count, whyseq_error **error);
 };
 
+/* Counts what another oracle answers, and stops answering at a budget or when the job should. */
+typedef struct {
+    Oracle oracle;
+    Oracle *inner;
+    const Job *job;
+    uint64_t query_limit, step_limit;
+    uint64_t queries, steps;
+    size_t verdict_counts[WHYSEQ_VERDICT_COUNT];
+    EventTally *tallies; /* NULL, or one an event, to be added to. */
+    const char *spent;   /* Which budget ended, as a phrase; or NULL. */
+} OracleCounter;
+
+OracleCounter oracle_counter(Oracle *inner, uint64_t query_limit, uint64_t step_limit,
+                             const Job *job);
+/* Adds an answer to the verdict counts and tallies, but not to the queries and steps. */
+void oracle_counter_tally(OracleCounter *counter, const Query *query);
+
+/* Answers with a model's predictions. */
+typedef struct {
+    Oracle oracle;
+    const Model *model;
+    int threads;
+} ModelOracle;
+
+ModelOracle oracle_from_model(const Model *model, int threads);
+
+/* Answers equivalence queries. The first member of each examiner's own struct. */
+typedef struct Examiner Examiner;
+struct Examiner {
+    /* As whyseq_oracle's `find_counterexample`. `hypothesis` starts in state 0. */
+    bool (*find_counterexample)(Examiner *examiner, const Dfa *hypothesis, Query *counterexample);
+};
+
 /* Everything needed to learn from a live system. The learner adds the cache, the counter and
  * conformance testing. */
 typedef struct {
@@ -21,6 +54,7 @@ typedef struct {
     const Dataset *known;            /* NULL, or runs over `alphabet` that need not be asked. */
     const whyseq_settings *settings; /* As the user gave them: the options of `lstar`. */
     const Job *job;
+    Examiner *examiner; /* NULL for conformance testing. */
 } Lesson;
 
 /* Keeps the last hypothesis when the oracle's budget is spent. Fails with WHYSEQ_ERROR_LIMIT if

@@ -1,0 +1,271 @@
+#include "model/automaton_model.h"
+
+#include <float.h>
+
+/* Runs walked side by side, so that each table look-up hides the wait for the others. */
+#define LANES 4
+
+/* A state's score starts as if it had seen this many runs, of which this share disagreed. */
+#define PRIOR_RUNS 2.0
+#define PRIOR_DOUBT 0.05
+
+typedef struct {
+    Model model;
+    Dfa *dfa;
+    float *scores;
+    bool *doomed; /* For each state: whether no continuation passes. */
+    char *note;
+} AutomatonModel;
+
+void automaton_model_free(Model *model)
+{
+    AutomatonModel *automaton = (AutomatonModel *)model;
+    dfa_free(automaton->dfa);
+    g_free(automaton->scores);
+    g_free(automaton->doomed);
+    g_free(automaton->note);
+    g_free(automaton);
+}
+
+/* Searches backwards from the passing states. */
+static bool find_doomed(AutomatonModel *automaton, whyseq_error **error)
+{
+    const Dfa *dfa = automaton->dfa;
+    size_t edge_count = (size_t)dfa->state_count * dfa->event_count;
+    /* The edges into each state form a list; edges count from 1, so that 0 ends it. */
+    g_autofree size_t *earlier = allocate_large(edge_count + 1, sizeof *earlier, "edges", error);
+    if (!earlier)
+        return false;
+    g_autofree size_t *last = g_new0(size_t, dfa->state_count);
+    for (size_t edge = 1; edge <= edge_count; edge++) {
+        earlier[edge] = last[dfa->next[edge - 1]];
+        last[dfa->next[edge - 1]] = edge;
+    }
+    automaton->doomed = g_new(bool, dfa->state_count);
+    g_autofree uint32_t *queue = g_new(uint32_t, dfa->state_count);
+    size_t queued = 0;
+    for (uint32_t state = 0; state < dfa->state_count; state++) {
+        automaton->doomed[state] = verdict_is_bad(dfa->verdicts[state]);
+        if (!automaton->doomed[state])
+            queue[queued++] = state;
+    }
+    for (size_t done = 0; done < queued; done++) {
+        for (size_t edge = last[queue[done]]; edge; edge = earlier[edge]) {
+            uint32_t source = (uint32_t)((edge - 1) / dfa->event_count);
+            if (automaton->doomed[source])
+                queue[queued++] = source;
+            automaton->doomed[source] = false;
+        }
+    }
+    return true;
+}
+
+static float *score_states(const Dfa *dfa, const Dataset *runs)
+{
+    g_autofree size_t *ended = g_new0(size_t, dfa->state_count);
+    g_autofree size_t *disagreed = g_new0(size_t, dfa->state_count);
+    for (size_t index = 0; index < runs->count; index++) {
+        const Run *run = &runs->runs[index];
+        uint32_t state = dfa_walk(dfa, dfa->start, run->events, run->length);
+        ended[state]++;
+        disagreed[state] += verdict_is_bad(run->verdict) != verdict_is_bad(dfa->verdicts[state]);
+    }
+    float *scores = g_new(float, dfa->state_count);
+    for (uint32_t state = 0; state < dfa->state_count; state++) {
+        double doubt = (disagreed[state] + PRIOR_RUNS * PRIOR_DOUBT) / (ended[state] + PRIOR_RUNS);
+        doubt = MIN(doubt, 0.49); /* A score never contradicts its verdict. */
+        scores[state] = (float)(verdict_is_bad(dfa->verdicts[state]) ? 1 - doubt : doubt);
+    }
+    return scores;
+}
+
+Model *automaton_model_new(const Learner *learner, const Dfa *dfa, const Dataset *runs,
+                           const char *note, whyseq_error **error)
+{
+    AutomatonModel *automaton = g_new0(AutomatonModel, 1);
+    automaton->model = (Model){learner, runs->alphabet};
+    automaton->note = g_strdup(note);
+    automaton->dfa = dfa_minimise(dfa, error);
+    if (!automaton->dfa || !find_doomed(automaton, error) ||
+        !dfa_count_traffic(automaton->dfa, runs->runs, runs->count, error)) {
+        automaton_model_free(&automaton->model);
+        return NULL;
+    }
+    automaton->scores = score_states(automaton->dfa, runs);
+    return &automaton->model;
+}
+
+json_t *automaton_model_save(const Model *model)
+{
+    const AutomatonModel *automaton = (const AutomatonModel *)model;
+    const Dfa *dfa = automaton->dfa;
+    json_t *verdicts = json_array();
+    for (uint32_t state = 0; state < dfa->state_count; state++)
+        json_array_append_new(verdicts, json_string(whyseq_verdict_name(dfa->verdicts[state])));
+    size_t edge_count = (size_t)dfa->state_count * dfa->event_count;
+    return json_pack("{s:I, s:s, s:o, s:o, s:o, s:o}", "states", (json_int_t)dfa->state_count,
+                     "note", automaton->note, "verdicts", verdicts, "next",
+                     json_from_indexes(dfa->next, edge_count), "traffic",
+                     json_from_floats(dfa->traffic, edge_count), "scores",
+                     json_from_floats(automaton->scores, dfa->state_count));
+}
+
+/* As field_floats, for values from 0 to `maximum`. */
+static float *field_floats_within(const json_t *json, const char *key, size_t count, float maximum,
+                                  whyseq_error **error)
+{
+    float *values = field_floats(json, key, count, error);
+    for (size_t index = 0; values && index < count; index++) {
+        if (values[index] < 0 || values[index] > maximum) {
+            fail_field(error, key);
+            g_clear_pointer(&values, g_free);
+        }
+    }
+    return values;
+}
+
+static Dfa *load_dfa(const json_t *json, size_t event_count, whyseq_error **error)
+{
+    const json_t *verdicts = json_object_get(json, "verdicts");
+    int64_t state_count = 0;
+    if (!field_integer(json, "states", 1, (int64_t)json_array_size(verdicts), &state_count, error))
+        return NULL;
+    size_t edge_count = (size_t)state_count * event_count;
+    g_autofree uint32_t *next = field_indexes(json, "next", edge_count, state_count, error);
+    g_autoptr(Dfa) dfa = next ? dfa_new(state_count, event_count, error) : NULL;
+    if (!dfa)
+        return NULL;
+    memcpy(dfa->next, next, edge_count * sizeof *next);
+    for (uint32_t state = 0; state < dfa->state_count; state++) {
+        const json_t *name = json_array_get(verdicts, state);
+        whyseq_verdict verdict = WHYSEQ_UNKNOWN;
+        if (json_is_string(name))
+            verdict_parse(json_string_value(name), json_string_length(name), &verdict);
+        if (!verdict || (verdict == WHYSEQ_BLOCKED && !dfa_is_sink(dfa, state))) {
+            fail_field(error, "verdicts");
+            return NULL;
+        }
+        dfa->verdicts[state] = verdict;
+    }
+    dfa->traffic = field_floats_within(json, "traffic", edge_count, FLT_MAX, error);
+    return dfa->traffic ? g_steal_pointer(&dfa) : NULL;
+}
+
+static bool load_into(AutomatonModel *automaton, const json_t *json, whyseq_error **error)
+{
+    automaton->note = g_strdup(json_string_value(json_object_get(json, "note")));
+    if (!automaton->note)
+        return fail_field(error, "note");
+    automaton->dfa = load_dfa(json, alphabet_size(automaton->model.alphabet), error);
+    if (!automaton->dfa)
+        return false;
+    automaton->scores = field_floats_within(json, "scores", automaton->dfa->state_count, 1, error);
+    return automaton->scores && find_doomed(automaton, error);
+}
+
+Model *automaton_model_load(const Learner *learner, const json_t *json, const Loading *loading,
+                            whyseq_error **error)
+{
+    AutomatonModel *automaton = g_new0(AutomatonModel, 1);
+    automaton->model = (Model){learner, loading->alphabet};
+    if (load_into(automaton, json, error))
+        return &automaton->model;
+    automaton_model_free(&automaton->model);
+    return NULL;
+}
+
+/* The step at which a run that ends in a doomed state was blocked, or could no longer pass. */
+static uint32_t certain_step(const AutomatonModel *automaton, const Run *run, bool blocked)
+{
+    const Dfa *dfa = automaton->dfa;
+    uint32_t state = dfa->start;
+    for (uint32_t index = 0; index < run->length; index++) {
+        state = dfa_step(dfa, state, run->events[index]);
+        if (blocked ? dfa->verdicts[state] == WHYSEQ_BLOCKED : automaton->doomed[state])
+            return index + 1;
+    }
+    return 0;
+}
+
+/* Judges a run that is in `state` after `walked` steps. */
+static Judgement finish_run(const AutomatonModel *automaton, const Run *run, uint32_t state,
+                            uint32_t walked)
+{
+    const Dfa *dfa = automaton->dfa;
+    for (; walked < run->length; walked++)
+        state = dfa_step(dfa, state, run->events[walked]);
+    Judgement judgement = {dfa->verdicts[state], automaton->scores[state], 0, NO_RULE};
+    if (automaton->doomed[state])
+        judgement.step = certain_step(automaton, run, judgement.verdict == WHYSEQ_BLOCKED);
+    return judgement;
+}
+
+void automaton_model_predict(const Model *model, const Run *runs, size_t count,
+                             Judgement *judgements)
+{
+    const AutomatonModel *automaton = (const AutomatonModel *)model;
+    const Dfa *dfa = automaton->dfa;
+    size_t first = 0;
+    for (; first + LANES <= count; first += LANES) {
+        const Run *group = &runs[first];
+        uint32_t states[LANES];
+        uint32_t shortest = UINT32_MAX;
+        for (int lane = 0; lane < LANES; lane++) {
+            states[lane] = dfa->start;
+            shortest = MIN(shortest, group[lane].length);
+        }
+        for (uint32_t index = 0; index < shortest; index++)
+            for (int lane = 0; lane < LANES; lane++)
+                states[lane] = dfa_step(dfa, states[lane], group[lane].events[index]);
+        for (int lane = 0; lane < LANES; lane++)
+            judgements[first + lane] = finish_run(automaton, &group[lane], states[lane], shortest);
+    }
+    for (; first < count; first++)
+        judgements[first] = finish_run(automaton, &runs[first], dfa->start, 0);
+}
+
+void automaton_model_explain(const Model *model, Explanation *explanation)
+{
+    explanation_add_note(explanation, "%s", ((const AutomatonModel *)model)->note);
+}
+
+Dfa *automaton_model_automaton(const Model *model, int32_t rule, size_t state_limit,
+                               whyseq_error **error)
+{
+    const Dfa *dfa = ((const AutomatonModel *)model)->dfa;
+    if (rule != WHOLE_MODEL)
+        fail(error, WHYSEQ_ERROR_UNSUPPORTED, "the model is one automaton and has no rules");
+    else if (dfa->state_count > state_limit)
+        fail(error, WHYSEQ_ERROR_LIMIT, "the automaton has %u states, and the limit here is %zu",
+             dfa->state_count, state_limit);
+    else
+        return dfa_minimise(dfa, error);
+    return NULL;
+}
+
+static size_t state_size(const Model *model)
+{
+    (void)model;
+    return sizeof(uint32_t);
+}
+
+static void start_run(const Model *model, void *state)
+{
+    *(uint32_t *)state = ((const AutomatonModel *)model)->dfa->start;
+}
+
+static Judgement judge_event(const Model *model, const void *state, Event event)
+{
+    const AutomatonModel *automaton = (const AutomatonModel *)model;
+    uint32_t next = dfa_step(automaton->dfa, *(const uint32_t *)state, event);
+    if (automaton->doomed[next])
+        return (Judgement){automaton->dfa->verdicts[next], automaton->scores[next], 0, NO_RULE};
+    return (Judgement){WHYSEQ_PASS, 0, 0, NO_RULE};
+}
+
+static void advance_run(const Model *model, void *state, Event event)
+{
+    *(uint32_t *)state = dfa_step(((const AutomatonModel *)model)->dfa, *(uint32_t *)state, event);
+}
+
+const Stepper automaton_model_stepper = {state_size, start_run, judge_event, advance_run};
