@@ -280,8 +280,11 @@ static void test_taught_by_a_model(gconstpointer settings)
     g_assert_nonnull(strstr(note, "agrees with its teacher"));
 }
 
+extern const Learner svm_learner, net_learner;
+
 int main(int argc, char **argv)
 {
+    g_assert_cmpstr(svm_learner.name, !=, net_learner.name); /* Links the teachers. */
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/lstar/thesis-example", test_thesis_example);
     g_test_add_data_func("/lstar/random-targets/tree", "method=tree", test_random_targets);
