@@ -2,7 +2,7 @@
 
 static const whyseq_option options[] = {
     {"to", WHYSEQ_OPTION_TEXT, "FORMAT", NULL,
-     "runs (the default), csv, tsv, jsonl, altwalker, gui, abbadingo or stamina"},
+     "runs (the default), csv, tsv, jsonl, gui, abbadingo or stamina"},
     {0},
 };
 

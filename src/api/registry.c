@@ -4,9 +4,9 @@
 extern const Learner auto_learner PLANNED, rules_learner PLANNED, recurrent_learner PLANNED,
     svm_learner PLANNED, net_learner PLANNED, regex_learner PLANNED, lstar_learner PLANNED,
     edsm_learner PLANNED, ensemble_learner PLANNED;
-extern const Format runs_format, abbadingo_format, stamina_format, gui_format, csv_format PLANNED,
-    tsv_format PLANNED, jsonl_format PLANNED, playwright_format PLANNED, altwalker_format PLANNED,
-    graphwalker_format PLANNED, guitar_format PLANNED, chrome_trace_format PLANNED;
+extern const Format runs_format, abbadingo_format, stamina_format, gui_format, csv_format,
+    tsv_format, jsonl_format, playwright_format, altwalker_format, graphwalker_format,
+    guitar_format, chrome_trace_format;
 
 static const Learner *learners[] = {
     &auto_learner,  &rules_learner, &recurrent_learner, &svm_learner,      &net_learner,
@@ -14,13 +14,13 @@ static const Learner *learners[] = {
 };
 
 /* Formats are recognised in this order. */
-static const Format *formats[] = {
+static const Format *const formats[] = {
     &runs_format,
-    &jsonl_format,
     &playwright_format,
     &chrome_trace_format,
     &altwalker_format,
     &graphwalker_format,
+    &jsonl_format,
     &guitar_format,
     &abbadingo_format,
     &stamina_format,
@@ -45,7 +45,6 @@ static void close_gaps(const void **rows, size_t count)
 __attribute__((constructor)) static void close_all_gaps(void)
 {
     close_gaps((const void **)learners, G_N_ELEMENTS(learners));
-    close_gaps((const void **)formats, G_N_ELEMENTS(formats));
 }
 
 Catalog learner_catalog(void)

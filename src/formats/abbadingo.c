@@ -72,7 +72,6 @@ static const LineFormat lines = {take_header, take_start, .finish = finish};
 
 const Format abbadingo_format = {
     .name = "abbadingo",
-    .summary = "A header, then label, length and symbols a line",
     .recognise = recognise,
     .lines = &lines,
     .write_header = write_header,

@@ -1,3 +1,4 @@
+#include "formats/labels.h"
 #include "formats/lines.h"
 
 enum {
@@ -13,7 +14,9 @@ bool sink_add(const Reading *reading, const Run *run, whyseq_error **error)
     RunSink *sink = reading->sink;
     Run named = *run;
     named.file = input_name(reading->input);
-    if (!dataset_add(sink->runs, &named, error))
+    bool labelled_elsewhere = reading->verdict != WHYSEQ_UNKNOWN || reading->verdicts;
+    if ((labelled_elsewhere && !label_from_options(reading, &named, error)) ||
+        !dataset_add(sink->runs, &named, error))
         return fail_within_line(error, reading->input, run->line);
     sink->pending_events += run->length;
     if (!sink->flush ||
@@ -73,6 +76,11 @@ static const char *peek_sample(Input *input, size_t *length, whyseq_error **erro
     }
 }
 
+static bool describes_table(const ReadOptions *options)
+{
+    return options->header || options->columns[ROLE_EVENTS] || options->columns[ROLE_EVENT];
+}
+
 const Format *format_of(Formats formats, const Reading *reading, whyseq_error **error)
 {
     if (reading->options->from)
@@ -81,10 +89,14 @@ const Format *format_of(Formats formats, const Reading *reading, whyseq_error **
     const Format *by_extension = NULL;
     size_t claims = 0, length = 0;
     for (Formats format = formats; *format; format++)
-        if (has_extension(*format, path) && claims++ == 0)
-            by_extension = *format;
+        if (has_extension(*format, path)) {
+            by_extension = *format; /* The last is the most general. */
+            claims++;
+        }
     if (claims == 1)
         return by_extension;
+    if (claims == 0 && describes_table(reading->options))
+        return format_named(formats, "csv", false, error);
     const char *start = peek_sample(reading->input, &length, error);
     if (!start)
         return NULL;
@@ -144,4 +156,13 @@ bool format_write(const Format *format, const Dataset *runs, FILE *stream, whyse
             (text->len >= BYTES_IN_WRITE && !write_text(text, stream, error)))
             return false;
     return write_text(text, stream, error);
+}
+
+bool sample_opens_with(const char *start, size_t length, const char *openers, const char *part)
+{
+    size_t first = 0;
+    while (first < length && g_ascii_isspace(start[first]))
+        first++;
+    return first < length && start[first] && strchr(openers, start[first]) &&
+           memmem(start, length, part, strlen(part));
 }

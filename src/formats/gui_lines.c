@@ -66,7 +66,6 @@ static const LineFormat lines = {.take_end = take_end, .finish = finish};
 
 const Format gui_format = {
     .name = "gui",
-    .summary = "The GUI paper's lines: events, then T length or F index",
     .recognise = recognise,
     .lines = &lines,
     .write_run = write_run,

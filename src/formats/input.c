@@ -40,6 +40,16 @@ const char *input_name(const Input *input)
     return input->name;
 }
 
+char *input_stem(const Input *input)
+{
+    if (input->is_standard)
+        return NULL;
+    char *stem = g_path_get_basename(input->name), *dot = strrchr(stem, '.');
+    if (dot && dot != stem)
+        *dot = '\0';
+    return stem;
+}
+
 bool fail_at(whyseq_error **error, const Input *input, uint64_t line, const char *format, ...)
 {
     va_list arguments;

@@ -14,6 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 
 /* The name for messages. */
 const char *input_name(const Input *input);
+/* The file's name without folder or extension, as the id of its one run; NULL for a stream. */
+char *input_stem(const Input *input);
 
 /* Up to `wanted` leading bytes, fewer only if that is all, without consuming them. */
 const char *input_peek(Input *input, size_t wanted, size_t *length, whyseq_error **error);

@@ -44,12 +44,14 @@ LineBlock *line_block_new(LineSource *source)
     LineBlock *block = g_new0(LineBlock, 1);
     block->source = source;
     block->draft.id = g_string_new(NULL);
+    block->draft.text = g_string_new(NULL);
     return block;
 }
 
 void line_block_free(LineBlock *block)
 {
     g_string_free(block->draft.id, true);
+    g_string_free(block->draft.text, true);
     event_buffer_clear(&block->draft.buffer);
     g_free(block);
 }
@@ -137,24 +139,48 @@ static bool continue_line(LineBlock *block, Line *line, whyseq_error **error)
     return true;
 }
 
-static bool take_run(LineBlock *block, Line line, Alphabet *alphabet, whyseq_error **error)
+static bool take_words(LineBlock *block, Line line, Alphabet *alphabet, whyseq_error **error)
 {
     const LineFormat *format = block->source->format;
     Draft *draft = &block->draft;
-    draft->run = (Run){.line = block->line};
-    draft->buffer.length = draft->buffer.mark = 0;
     if (format->take_start && !format->take_start(&line, draft, error))
         return false;
     while (block->unfinished)
         if (!line_take_events(&line, line.end - LONGEST_WORD, alphabet, &draft->buffer, error) ||
             !continue_line(block, &line, error))
             return false;
-    if ((format->take_end && !format->take_end(&line, draft, error)) ||
-        !line_take_events(&line, line.end, alphabet, &draft->buffer, error))
+    return (!format->take_end || format->take_end(&line, draft, error)) &&
+           line_take_events(&line, line.end, alphabet, &draft->buffer, error);
+}
+
+static bool take_whole(LineBlock *block, Line line, const Reading *reading, whyseq_error **error)
+{
+    Draft *draft = &block->draft;
+    if (block->unfinished) {
+        GString *text = g_string_truncate(draft->text, 0);
+        do {
+            g_string_append_len(text, line.at, line.end - line.at);
+            line.at = line.end;
+            if (!check_record_size(text->len, error) || !continue_line(block, &line, error))
+                return false;
+        } while (block->unfinished);
+        g_string_append_len(text, line.at, line.end - line.at);
+        line = (Line){text->str, text->str + text->len};
+    }
+    return block->source->format->take_whole(line, draft, reading, error);
+}
+
+static bool take_run(LineBlock *block, Line line, const Reading *reading, whyseq_error **error)
+{
+    const LineFormat *format = block->source->format;
+    Alphabet *alphabet = reading->sink->runs->alphabet;
+    Draft *draft = &block->draft;
+    draft->run = (Run){.line = block->line};
+    draft->buffer.length = draft->buffer.mark = 0;
+    if (format->take_whole ? !take_whole(block, line, reading, error)
+                           : !take_words(block, line, alphabet, error))
         return false;
-    draft->run.events = draft->buffer.events;
-    draft->run.length = (uint32_t)draft->buffer.length;
-    draft->run.mark = draft->buffer.mark;
+    event_buffer_lend(&draft->buffer, &draft->run);
     return !format->finish || format->finish(draft, alphabet, error);
 }
 
@@ -181,7 +207,7 @@ static bool parse_line(LineBlock *block, const Reading *reading, whyseq_error **
     }
     if (source->header_line)
         source->runs_seen++;
-    if (!take_run(block, line, reading->sink->runs->alphabet, error))
+    if (!take_run(block, line, reading, error))
         return fail_within_line(error, source->input, block->line);
     return sink_add(reading, &block->draft.run, error);
 }

@@ -11,15 +11,18 @@ typedef struct {
     bool has_verdict;
     uint64_t stated_number; /* A length or step that the line states, for `finish` to check. */
     GString *id;
+    GString *text; /* The whole of a long line, for `take_whole`. */
     EventBuffer buffer;
 } Draft;
 
-/* Only `take_start` or `take_end` is needed. Errors get their file and line later. */
+/* Each function is optional. Errors get their file and line later. */
 struct LineFormat {
     /* Reads the first data line, which says how many runs follow. */
     bool (*take_header)(Line *line, uint64_t *run_count, whyseq_error **error);
     bool (*take_start)(Line *line, Draft *draft, whyseq_error **error);
     bool (*take_end)(Line *line, Draft *draft, whyseq_error **error);
+    /* Instead of those two, for a line that is not made of words: fills the draft's buffer. */
+    bool (*take_whole)(Line line, Draft *draft, const Reading *reading, whyseq_error **error);
     /* Sees the run with its events. */
     bool (*finish)(Draft *draft, const Alphabet *alphabet, whyseq_error **error);
 };

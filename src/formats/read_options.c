@@ -1,10 +1,40 @@
 #include "formats/read_options.h"
 
+#define FIELD(name) offsetof(ReadOptions, name)
+
 const whyseq_option read_options[] = {
     {"from", WHYSEQ_OPTION_TEXT, "FORMAT", NULL,
-     "Format of the runs; otherwise told by extension or content", offsetof(ReadOptions, from)},
+     "runs, gui, abbadingo, stamina, csv, tsv, jsonl, playwright, altwalker, graphwalker, guitar "
+     "or chrome; otherwise told by extension or content",
+     FIELD(from)},
     {"encoding", WHYSEQ_OPTION_TEXT, "NAME", NULL,
-     "Encoding of text that is not UTF-8, such as UTF-16 or WINDOWS-1252",
-     offsetof(ReadOptions, encoding)},
+     "Encoding of text that is not UTF-8, such as UTF-16 or WINDOWS-1252", FIELD(encoding)},
+    {"verdict", WHYSEQ_OPTION_LIST, "[FILE=]VERDICT", NULL,
+     "The verdict of every run, or of every run in FILE; may be repeated", FIELD(file_verdicts)},
+    {"verdicts", WHYSEQ_OPTION_TEXT, "FILE", NULL, "A table that gives each id's verdict",
+     FIELD(verdicts_path)},
+    {"fail-value", WHYSEQ_OPTION_LIST, "LABEL", NULL, "A label that means fail, such as 1",
+     FIELD(values[WHYSEQ_FAIL])},
+    {"blocked-value", WHYSEQ_OPTION_LIST, "LABEL", NULL, "A label that means blocked",
+     FIELD(values[WHYSEQ_BLOCKED])},
+    {"pass-value", WHYSEQ_OPTION_LIST, "LABEL", NULL, "A label that means pass",
+     FIELD(values[WHYSEQ_PASS])},
+    {"header", WHYSEQ_OPTION_TEXT, "NAMES", NULL,
+     "Column names for a table that has none, such as id,events", FIELD(header)},
+    {"id-column", WHYSEQ_OPTION_TEXT, "NAME", NULL, "The column that names the run or case",
+     FIELD(columns[ROLE_ID])},
+    {"verdict-column", WHYSEQ_OPTION_TEXT, "NAME", NULL, "The column of verdicts",
+     FIELD(columns[ROLE_VERDICT])},
+    {"events-column", WHYSEQ_OPTION_TEXT, "NAME", NULL, "The column that holds a whole run",
+     FIELD(columns[ROLE_EVENTS])},
+    {"event-column", WHYSEQ_OPTION_TEXT, "NAME", NULL, "The column that holds one event a row",
+     FIELD(columns[ROLE_EVENT])},
+    {"time-column", WHYSEQ_OPTION_TEXT, "NAME", NULL,
+     "The column that orders a case's events; none keeps the file's order",
+     FIELD(columns[ROLE_TIME])},
+    {"date-order", WHYSEQ_OPTION_CHOICE, "auto|dmy|mdy", "auto",
+     "How to read a date such as 01/02/2024", FIELD(date_order)},
+    {"vertices", WHYSEQ_OPTION_FLAG, NULL, "false",
+     "Keep GraphWalker's and AltWalker's vertices as events too", FIELD(vertices)},
     {0},
 };

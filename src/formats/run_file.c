@@ -118,7 +118,6 @@ static const LineFormat lines = {.take_start = take_start, .finish = refuse_gui_
 
 const Format runs_format = {
     .name = "runs",
-    .summary = "The run file: [[id] verdict:] event...",
     .recognise = recognise,
     .lines = &lines,
     .write_run = write_run,

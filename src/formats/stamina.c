@@ -33,7 +33,6 @@ static const LineFormat lines = {.take_start = take_start};
 
 const Format stamina_format = {
     .name = "stamina",
-    .summary = "+, - or ?, then the symbols",
     .recognise = recognise,
     .lines = &lines,
     .write_run = write_run,

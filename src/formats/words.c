@@ -74,6 +74,38 @@ void event_buffer_clear(EventBuffer *buffer)
     *buffer = (EventBuffer){0};
 }
 
+static bool reserve_events(EventBuffer *buffer, size_t extra, whyseq_error **error)
+{
+    size_t needed = buffer->length + extra;
+    if (needed <= buffer->capacity)
+        return true;
+    Event *events = g_try_renew(Event, buffer->events, needed + needed / 2);
+    if (!events)
+        return fail(error, WHYSEQ_ERROR_LIMIT, "not enough memory for a run of %zu events", needed);
+    buffer->events = events;
+    buffer->capacity = needed + needed / 2;
+    return true;
+}
+
+bool event_buffer_add(EventBuffer *buffer, Alphabet *alphabet, const char *name, size_t length,
+                      whyseq_error **error)
+{
+    Event event = alphabet_add(alphabet, name, length, error);
+    if (event == NO_EVENT || !run_check_length(buffer->length + 1, error) ||
+        !reserve_events(buffer, 1, error))
+        return false;
+    buffer->events[buffer->length++] = event;
+    return true;
+}
+
+bool check_record_size(size_t bytes, whyseq_error **error)
+{
+    return bytes <= 256000000 ||
+           fail(error, WHYSEQ_ERROR_LIMIT,
+                "one record is past the limit of 256 MB; a run file holds runs of up to 100 "
+                "million events");
+}
+
 static bool unescape(Word *word, EventBuffer *buffer, whyseq_error **error)
 {
     if (!g_utf8_validate_len(word->text, word->length, NULL))
@@ -199,22 +231,7 @@ static bool take_any_event(Line *line, Alphabet *alphabet, EventBuffer *buffer,
                     "'%.*s' ends in a colon, but a verdict must be the first or second word; quote "
                     "an id that has spaces, or a name that ends in a colon",
                     WORD_SHOWN(word));
-    Event event = alphabet_add(alphabet, word.text, word.length, error);
-    buffer->events[buffer->length++] = event;
-    return event != NO_EVENT;
-}
-
-static bool reserve_events(EventBuffer *buffer, size_t extra, whyseq_error **error)
-{
-    size_t needed = buffer->length + extra;
-    if (needed <= buffer->capacity)
-        return true;
-    Event *events = g_try_renew(Event, buffer->events, needed + needed / 2);
-    if (!events)
-        return fail(error, WHYSEQ_ERROR_LIMIT, "not enough memory for a run of %zu events", needed);
-    buffer->events = events;
-    buffer->capacity = needed + needed / 2;
-    return true;
+    return event_buffer_add(buffer, alphabet, word.text, word.length, error);
 }
 
 bool line_take_events(Line *line, const char *stop, Alphabet *alphabet, EventBuffer *buffer,

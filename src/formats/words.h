@@ -27,6 +27,18 @@ typedef struct {
 
 void event_buffer_clear(EventBuffer *buffer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EventBuffer, event_buffer_clear)
+/* Appends the event with this name, which is taken as it stands. */
+bool event_buffer_add(EventBuffer *buffer, Alphabet *alphabet, const char *name, size_t length,
+                      whyseq_error **error);
+/* Points the run at the events, and gives it their mark. */
+static inline void event_buffer_lend(const EventBuffer *buffer, Run *run)
+{
+    run->events = buffer->events;
+    run->length = (uint32_t)buffer->length;
+    run->mark = buffer->mark;
+}
+/* Fails on a CSV row or JSON line of over 256 MB, which its parser would have to hold whole. */
+bool check_record_size(size_t bytes, whyseq_error **error);
 
 static inline bool is_blank(char character)
 {

@@ -36,6 +36,34 @@ void append_word(GString *text, const char *name)
         g_string_append(text, name);
 }
 
+void append_csv_cell(GString *out, const char *cell)
+{
+    if (!strpbrk(cell, ",;|\t\"")) {
+        g_string_append(out, cell);
+        return;
+    }
+    g_string_append_c(out, '"');
+    for (const char *quote; (quote = strchr(cell, '"')); cell = quote + 1)
+        g_string_append_c(g_string_append_len(out, cell, quote + 1 - cell), '"');
+    g_string_append_c(g_string_append(out, cell), '"');
+}
+
+void append_csv_text(GString *out, const char *text)
+{
+    size_t length = strlen(text);
+    bool plain =
+        length > 0 && !starts_formula(text) && !strchr("\"# ", text[0]) && text[length - 1] != ' ';
+    for (size_t index = 0; plain && index < length; index++)
+        plain = !g_ascii_iscntrl(text[index]);
+    if (plain) {
+        append_csv_cell(out, text);
+        return;
+    }
+    g_autoptr(GString) quoted = g_string_new(NULL);
+    append_quoted(quoted, text);
+    append_csv_cell(out, quoted->str);
+}
+
 void run_append_events(GString *text, const Run *run, const Alphabet *alphabet)
 {
     enum {
