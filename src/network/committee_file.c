@@ -1,0 +1,50 @@
+/* A committee in a model file. */
+#include "network/committee.h"
+
+void committee_clear(Committee *committee)
+{
+    while (committee->count > 0)
+        gru_free(committee->networks[--committee->count]);
+}
+
+json_t *committee_save(const Committee *committee)
+{
+    json_t *networks = json_array();
+    for (size_t index = 0; index < committee->count; index++)
+        json_array_append_new(networks, gru_save(committee->networks[index]));
+    Reading reading = committee->reading;
+    Blend blend = committee->blend;
+    return json_pack("{sb sb sb so* so}", "blocks", reading.step_verdict == WHYSEQ_BLOCKED,
+                     "judges_end", reading.judges_end, "pooled", reading.pooled, "blend",
+                     committee->guide
+                         ? json_from_floats((float[]){blend.networks, blend.guide, blend.bias}, 3)
+                         : NULL,
+                     "networks", networks);
+}
+
+static bool load_blend(Committee *committee, const json_t *json, whyseq_error **error)
+{
+    g_autofree float *weights = field_parameters(json, "blend", 3, error);
+    if (weights)
+        committee->blend = (Blend){weights[0], weights[1], weights[2]};
+    return weights;
+}
+
+bool committee_load(Committee *committee, const json_t *json, whyseq_error **error)
+{
+    int blocks, judges_end, pooled;
+    json_t *networks;
+    if (json_unpack((json_t *)json, "{sb sb sb so}", "blocks", &blocks, "judges_end", &judges_end,
+                    "pooled", &pooled, "networks", &networks) != 0 ||
+        json_array_size(networks) == 0 || json_array_size(networks) > MOST_NETWORKS)
+        return fail_field(error, "networks");
+    committee->reading = (Reading){blocks ? WHYSEQ_BLOCKED : WHYSEQ_FAIL, judges_end, pooled};
+    size_t event_count = alphabet_size(committee->model.alphabet) + 1;
+    while (committee->count < json_array_size(networks)) {
+        Gru *network = gru_load(json_array_get(networks, committee->count), event_count, error);
+        if (!network)
+            return false;
+        committee->networks[committee->count++] = network;
+    }
+    return !committee->guide || load_blend(committee, json, error);
+}
