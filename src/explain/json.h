@@ -1,0 +1,7 @@
+#pragma once
+
+#include "base/json.h"
+#include "runs/alphabet.h"
+
+/* An array of the events' names. */
+json_t *json_from_events(const Event *events, size_t length, const Alphabet *alphabet);

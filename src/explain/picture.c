@@ -1,0 +1,148 @@
+#include "explain/picture.h"
+
+#include "base/process.h"
+#include "explain/dot.h"
+#include "explain/explain.h"
+#include "model/machine.h"
+
+#define TITLE_WIDTH 70
+#define DRAWING_SECONDS 60
+
+/* The limits on passes keep a dense automaton from taking minutes. */
+static const char preamble[] =
+    "digraph whyseq {\n"
+    "  graph [rankdir=LR fontname=Helvetica fontsize=11 fontcolor=\"#5b6777\" labeljust=l\n"
+    "         bgcolor=white pad=0.15 nodesep=0.25 ranksep=0.3 nslimit=20 mclimit=2]\n"
+    "  node [shape=circle style=filled fillcolor=\"#eef3fa\" color=\"#27364b\" width=0.42\n"
+    "        margin=0.04 fontname=Helvetica fontsize=12 fontcolor=\"#1c2430\"]\n"
+    "  edge [color=\"#8793a3\" arrowsize=0.7 fontname=Helvetica fontsize=12 "
+    "fontcolor=\"#1c2430\"]\n";
+
+/* A graph in the making. */
+typedef struct {
+    const Overview *overview;
+    GString *text;
+    unsigned drew;
+    bool cut; /* Whether states were left out. */
+} Sheet;
+
+static Sheet sheet_begin(const Overview *overview, GString *text)
+{
+    g_string_append(text, preamble);
+    return (Sheet){overview, text};
+}
+
+static bool sheet_draw(Sheet *sheet, const RankedRule *rule, whyseq_error **error)
+{
+    const Overview *overview = sheet->overview;
+    g_autoptr(Dfa) dfa = model_automaton(overview->finite, rule ? rule->index : WHOLE_MODEL,
+                                         SHOWN_STATE_LIMIT, error);
+    if (!dfa)
+        return false;
+    Drawing drawing = {dfa, overview->trained, overview->most_states, rule ? rule->number : 0};
+    sheet->drew |= dot_append_automaton(sheet->text, &drawing);
+    sheet->cut |= dfa->state_count > overview->most_states;
+    return true;
+}
+
+static void sheet_end(const Sheet *sheet, bool with_legend)
+{
+    g_autoptr(GString) legend = g_string_new(NULL);
+    if (sheet->cut)
+        g_string_append_printf(legend,
+                               "\nOnly the %u busiest states are drawn; … stands for the rest.",
+                               sheet->overview->most_states);
+    if (with_legend && sheet->drew & DREW_FAILING_STATES)
+        g_string_append(legend, "\nA run fails if it ends in a red circle.");
+    if (with_legend && sheet->drew & DREW_LOOPS_HIDDEN)
+        g_string_append(legend, "\nEvents that are not drawn leave the state as it is.");
+    if (with_legend && sheet->drew & DREW_COUNTED_TRAFFIC)
+        g_string_append(legend, "\nBold: the steps that training runs took most.");
+    else if (with_legend && sheet->drew & DREW_ESTIMATED_TRAFFIC)
+        g_string_append(legend, "\nBold: the likeliest steps.");
+    g_string_append(sheet->text, "  label=");
+    dot_append_label(sheet->text, legend->str, SIZE_MAX);
+    g_string_append(sheet->text, "\n}\n");
+}
+
+/* A rule that is too large to draw says so in its frame. */
+static void sheet_draw_framed(Sheet *sheet, const RankedRule *rule)
+{
+    g_string_append_printf(sheet->text,
+                           " subgraph cluster_%zu {\n  graph [style=rounded color=\"#d5dbe4\" "
+                           "margin=14 fontsize=14 fontcolor=\"#1c2430\" labelloc=t label=",
+                           rule->number);
+    g_autofree char *title = g_strdup_printf("%zu. %s", rule->number, rule->summary->sentence);
+    dot_append_label(sheet->text, sheet->overview->one_rule ? rule->summary->sentence : title,
+                     TITLE_WIDTH);
+    g_string_append(sheet->text, "]\n");
+    g_autoptr(whyseq_error) error = NULL;
+    if (!sheet_draw(sheet, rule, &error)) {
+        g_autofree char *excuse = g_strconcat("Not drawn: ", whyseq_error_message(error), NULL);
+        g_string_append_printf(sheet->text, "  s%zu [shape=plain style=\"\" label=", rule->number);
+        dot_append_label(sheet->text, excuse, TITLE_WIDTH);
+        g_string_append(sheet->text, "]\n");
+    }
+    g_string_append(sheet->text, " }\n");
+}
+
+bool explain_as_dot(const Overview *overview, GString *text, whyseq_error **error)
+{
+    if (!overview->finite)
+        return fail_unreadable(overview->trained->model, "picture", error);
+    overview_note_part(overview, overview->finite);
+    Sheet sheet = sheet_begin(overview, text);
+    if (!overview->finite_rule_count && !sheet_draw(&sheet, NULL, error))
+        return false;
+    /* From left to right, dot stacks frames upwards. */
+    for (size_t position = overview->rule_count; position-- > 0;)
+        if ((size_t)overview->rules[position].index < overview->finite_rule_count)
+            sheet_draw_framed(&sheet, &overview->rules[position]);
+    sheet_end(&sheet, true);
+    return true;
+}
+
+/* Appends the <svg> element, without the prologue that names a document type on the web. */
+static bool run_dot(const GString *graph, GString *svg, whyseq_error **error)
+{
+    ProcessSetup setup = {.arguments = (const char *const[]){"dot", "-Tsvg", NULL},
+                          .input = STREAM_PIPE,
+                          .output = STREAM_PIPE,
+                          .errors = STREAM_NULL};
+    g_autoptr(Process) process = process_start(&setup, error);
+    if (!process)
+        return fail_within(error, "drawing needs Graphviz (the package `graphviz`): ");
+    int64_t deadline = deadline_after(DRAWING_SECONDS);
+    process_write(process, graph->str, graph->len, deadline);
+    process_close_input(process);
+    g_autoptr(GString) line = g_string_new(NULL);
+    size_t start = svg->len;
+    while (process_read_line(process, line, deadline) == PROCESS_DONE)
+        if (svg->len > start || g_str_has_prefix(line->str, "<svg"))
+            g_string_append_printf(svg, "%s\n", line->str);
+    int status;
+    if (process_finish(process, deadline, &status) == PROCESS_TIMED_OUT)
+        return fail(error, WHYSEQ_ERROR_SYSTEM,
+                    "dot took over %d seconds: draw fewer states with --states", DRAWING_SECONDS);
+    if (svg->len > start && g_str_has_suffix(svg->str, "</svg>\n"))
+        return true;
+    g_autofree char *ending = process_describe_status(status);
+    return fail(error, WHYSEQ_ERROR_SYSTEM, "dot drew nothing and %s: try --to dot", ending);
+}
+
+bool explain_as_svg(const Overview *overview, GString *text, whyseq_error **error)
+{
+    g_autoptr(GString) graph = g_string_new(NULL);
+    return explain_as_dot(overview, graph, error) && run_dot(graph, text, error);
+}
+
+bool picture_append_svg(const Overview *overview, const RankedRule *rule, GString *svg,
+                        whyseq_error **error)
+{
+    g_autoptr(GString) graph = g_string_new(NULL);
+    Sheet sheet = sheet_begin(overview, graph);
+    if (!sheet_draw(&sheet, rule, error))
+        return false;
+    sheet_end(&sheet, !rule);
+    return run_dot(graph, svg, error);
+}
