@@ -1,7 +1,7 @@
 #include "eval/stats.h"
 
-#include "base/json.h"
 #include "base/table.h"
+#include "eval/results.h"
 #include "runs/survey.h"
 
 typedef struct {
@@ -107,10 +107,8 @@ static json_t *place_to_json(const Run *run)
 static void write_as_json(const Stats *stats, FILE *stream)
 {
     const Survey *survey = stats->survey;
-    json_t *verdicts = json_object(), *events = json_array(), *contradictions = json_array();
-    for (whyseq_verdict verdict = 0; verdict < WHYSEQ_VERDICT_COUNT; verdict++)
-        json_object_set_new(verdicts, whyseq_verdict_name(verdict),
-                            json_integer((json_int_t)stats->verdicts[verdict]));
+    json_t *verdicts = json_from_verdict_counts(stats->verdicts);
+    json_t *events = json_array(), *contradictions = json_array();
     for (size_t place = 0; place < alphabet_size(stats->sorted); place++) {
         Event event = stats->numbers[place];
         json_array_append_new(

@@ -19,3 +19,12 @@ void evaluation_free(Evaluation *evaluation)
     g_string_chunk_free(evaluation->text);
     g_free(evaluation);
 }
+
+void evaluation_add_note(Evaluation *evaluation, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_ptr_array_add(evaluation->notes, g_string_chunk_insert(evaluation->text, note));
+}

@@ -11,6 +11,15 @@ void quality_add(whyseq_quality *quality, const Run *run, const Judgement *judge
     }
 }
 
+void quality_merge(whyseq_quality *quality, const whyseq_quality *more)
+{
+    for (size_t recorded = 0; recorded < WHYSEQ_VERDICT_COUNT; recorded++)
+        for (size_t predicted = 0; predicted < WHYSEQ_VERDICT_COUNT; predicted++)
+            quality->confusion[recorded][predicted] += more->confusion[recorded][predicted];
+    quality->steps_compared += more->steps_compared;
+    quality->steps_right += more->steps_right;
+}
+
 whyseq_quality quality_of_held_out(const Dataset *runs, const Judgement *judgements)
 {
     whyseq_quality quality = {0};

@@ -1,0 +1,78 @@
+#include "api/registry.h"
+#include "eval/experiment.h"
+#include "eval/results.h"
+#include "model/spec.h"
+#include "model/trained.h"
+
+const whyseq_option *whyseq_eval_options(void)
+{
+    return plan_options;
+}
+
+static void note_inseparable(Evaluation *evaluation, const Dataset *runs)
+{
+    g_autoptr(Dataset) canonical = dataset_canonical(runs, NULL);
+    if (!canonical)
+        return;
+    g_auto(Survey) survey = survey_runs(canonical);
+    g_autofree char *description = survey_describe_inseparable(&survey);
+    if (survey_is_inseparable(&survey))
+        evaluation_add_note(evaluation, "%s", description);
+    else if (survey.contradictions->len)
+        evaluation_add_note(evaluation,
+                            "the runs hold %u contradictions, which `whyseq stats` lists",
+                            survey.contradictions->len);
+}
+
+whyseq_evaluation *whyseq_evaluate(const whyseq_runs *runs, const whyseq_runs *test,
+                                   const char *learners, const whyseq_settings *learning,
+                                   const whyseq_settings *settings, const whyseq_control *control,
+                                   whyseq_error **error)
+{
+    PlanOptions options = {0};
+    if (!whyseq_settings_read(settings, plan_options, &options, error) ||
+        !check_learnable(runs, error))
+        return NULL;
+    g_auto(Job) job = job_begin(control);
+    g_auto(GStrv) names = g_strsplit(learners && *learners ? learners : "auto", ",", -1);
+    const char *const *specs = (const char *const *)names;
+    for (char **name = names; *name; name++)
+        if (!spec_learner(g_strstrip(*name), learner_catalog(), error))
+            return NULL;
+    g_autoptr(whyseq_settings) qualified = spec_qualify(specs, learning, learner_catalog(), error);
+    g_autoptr(Plan) plan = qualified ? plan_new(runs, test, &options, job.seed, error) : NULL;
+    if (!plan)
+        return NULL;
+    Experiment experiment = {
+        plan, specs, qualified, learner_catalog(), &job, control ? control->time_limit : 0};
+    Evaluation *evaluation = experiment_run(&experiment, error);
+    if (evaluation)
+        note_inseparable(evaluation, runs);
+    return evaluation;
+}
+
+void whyseq_evaluation_free(whyseq_evaluation *evaluation)
+{
+    evaluation_free(evaluation);
+}
+
+size_t whyseq_evaluation_count(const whyseq_evaluation *evaluation)
+{
+    return evaluation->measurements->len;
+}
+
+const whyseq_measurement *whyseq_evaluation_at(const whyseq_evaluation *evaluation, size_t index)
+{
+    return &g_array_index(evaluation->measurements, Measurement, index);
+}
+
+void whyseq_evaluation_write(const whyseq_evaluation *evaluation, whyseq_eval_format format,
+                             FILE *stream)
+{
+    static void (*const writers[])(const Evaluation *, FILE *) = {
+        [WHYSEQ_EVAL_TEXT] = results_write_text,
+        [WHYSEQ_EVAL_JSON] = results_write_json,
+        [WHYSEQ_EVAL_CSV] = results_write_csv,
+    };
+    writers[format](evaluation, stream);
+}
