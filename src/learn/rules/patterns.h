@@ -6,7 +6,7 @@
 typedef struct Patterns Patterns;
 
 typedef struct {
-    bool boost; /* Many weighted patterns that vote, in place of a short list. */
+    bool boost; /* Also try many weighted patterns that vote; keep them if they validate better. */
 } PatternOptions;
 
 /* Learns to tell the bad runs of `training` from the passing ones, and answers `fail`: leave out

@@ -4,20 +4,7 @@
 #include "automata/machine.h"
 #include "learn/rules/guard_learn.h"
 #include "learn/rules/guard_words.h"
-#include "learn/rules/patterns.h"
-
-#pragma weak patterns_train
-#pragma weak patterns_free
-#pragma weak patterns_save
-#pragma weak patterns_load
-#pragma weak patterns_rule_count
-#pragma weak patterns_predict
-#pragma weak patterns_explain
-#pragma weak patterns_automaton
-#pragma weak patterns_state_size
-#pragma weak patterns_start
-#pragma weak patterns_judge
-#pragma weak patterns_advance
+#include "learn/rules/monitor.h"
 
 /* The patterns' rules are numbered after the blocking guards. */
 typedef struct {
@@ -38,7 +25,7 @@ static const whyseq_option options[] = {
     {"simplicity", WHYSEQ_OPTION_REAL, "X", "1", "Multiplies the evidence that a guard needs",
      offsetof(RulesOptions, search.simplicity), 0.1, 100},
     {"boost", WHYSEQ_OPTION_FLAG, NULL, "false",
-     "Predict failure by many weighted patterns, not a short list",
+     "Let many patterns vote on failure, if that validates better than the short list",
      offsetof(RulesOptions, patterns.boost)},
     {0},
 };
@@ -201,7 +188,7 @@ static Model *rules_train(const Training *training, whyseq_error **error)
     g_autoptr(Model) model = &rules->model;
     size_t counts[WHYSEQ_VERDICT_COUNT];
     dataset_count_verdicts(training->runs, counts);
-    if (counts[WHYSEQ_FAIL] && patterns_train &&
+    if (counts[WHYSEQ_FAIL] &&
         !(rules->patterns = learn_patterns(training, &chosen.patterns, error)))
         return NULL;
     if (counts[WHYSEQ_BLOCKED] && patterns_step(rules))
@@ -285,6 +272,17 @@ static Dfa *rules_automaton(const Model *model, int32_t rule, size_t state_limit
         state_limit, error);
 }
 
+static bool rules_write_monitor(const Model *model, GString *text,
+                                G_GNUC_UNUSED whyseq_error **error)
+{
+    const RulesModel *rules = as_rules(model);
+    g_autoptr(Explanation) explanation = model_explain(model);
+    monitor_write(&(MonitorSource){model->alphabet, rules->guards, rules->patterns,
+                                   rules->failure_stops, explanation},
+                  text);
+    return true;
+}
+
 static const Stepper stepper = {rules_state_size, rules_start, rules_judge, rules_advance};
 
 const Learner rules_learner = {
@@ -299,4 +297,5 @@ const Learner rules_learner = {
     .explain = rules_explain,
     .stepper = &stepper,
     .automaton = rules_automaton,
+    .write_monitor = rules_write_monitor,
 };

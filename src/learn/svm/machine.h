@@ -1,8 +1,9 @@
 /* A trained support vector machine. It keeps its support vectors as runs, which are far smaller. */
 #pragma once
 
-#include "learn/svm/calibration.h"
+#include "features/examples.h"
 #include "learn/svm/search.h"
+#include "model/calibration.h"
 #include "model/learner.h"
 
 extern const Learner svm_learner;

@@ -93,7 +93,8 @@ static Solver *validate(const Fitting *fitting, const Kernel *kernel)
             if (examples->folds[index] == fold)
                 decisions[index] = solver_decision(solver, index);
     }
-    fitting->machine->calibration = calibration_fit(examples, decisions);
+    fitting->machine->calibration = calibration_fit(
+        &(Decisions){examples->runs, examples->weights, decisions, examples->count}, NULL);
     for (size_t run = 0; training->held_out && run < training->runs->count; run++) {
         double decision = decisions[examples->example_of_run[run]];
         if (!isnan(decision))

@@ -1,6 +1,6 @@
 /* Newton's method on the logistic loss. A weak pull towards slope 1 and intercept 0 keeps the fit
  * finite when the classes are separated, and is all there is when nothing was held out. */
-#include "learn/svm/calibration.h"
+#include "model/calibration.h"
 
 #include <math.h>
 
@@ -18,7 +18,7 @@ float calibration_chance(Calibration calibration, double decision)
     return (float)(1 / (1 + exp(-calibration.slope * decision - calibration.intercept)));
 }
 
-static Fit measure(const Examples *examples, const double *decisions, Calibration at)
+static Fit measure(const Decisions *decisions, Calibration at)
 {
     double excess = at.slope - 1;
     Fit fit = {PULL / 2 * (excess * excess + at.intercept * at.intercept),
@@ -27,11 +27,12 @@ static Fit measure(const Examples *examples, const double *decisions, Calibratio
                PULL,
                0,
                PULL};
-    for (size_t index = 0; index < examples->count; index++) {
-        double decision = decisions[index], weight = examples->weights[index];
+    for (size_t index = 0; index < decisions->count; index++) {
+        double decision = decisions->values[index], weight = decisions->weights[index];
         if (isnan(decision))
             continue;
-        double logit = at.slope * decision + at.intercept, bad = example_is_bad(examples, index);
+        double logit = at.slope * decision + at.intercept;
+        double bad = verdict_is_bad(decisions->runs[index].verdict);
         double chance = calibration_chance(at, decision), curve = weight * chance * (1 - chance);
         fit.loss += weight * (MAX(logit, 0) + log1p(exp(-fabs(logit))) - bad * logit);
         fit.by_slope += weight * (chance - bad) * decision;
@@ -55,14 +56,14 @@ static Calibration newton_step(Calibration from, const Fit *fit, double share)
     return (Calibration){from.slope + share * step, from.intercept + share * shift};
 }
 
-Calibration calibration_fit(const Examples *examples, const double *decisions)
+Calibration calibration_fit(const Decisions *decisions, double *loss)
 {
     Calibration best = {1, 0};
-    Fit fit = measure(examples, decisions, best);
+    Fit fit = measure(decisions, best);
     double share = 1;
     for (int attempt = 0; attempt < 50; attempt++) {
         Calibration next = newton_step(best, &fit, share);
-        Fit next_fit = measure(examples, decisions, next);
+        Fit next_fit = measure(decisions, next);
         if (fabs(next_fit.loss - fit.loss) < 1e-7 * fit.loss)
             break;
         share = next_fit.loss < fit.loss ? 1 : share / 2;
@@ -71,5 +72,7 @@ Calibration calibration_fit(const Examples *examples, const double *decisions)
             fit = next_fit;
         }
     }
+    if (loss)
+        *loss = fit.loss;
     return best;
 }

@@ -1,0 +1,140 @@
+/* Patterns come first, because they can say where and why. Another learner replaces them only if it
+ * does clearly better on held-out runs. */
+#include "learn/auto/failure.h"
+
+#include <math.h>
+
+#include "model/quality.h"
+
+#define PATTERNS "rules:boost=true"
+#define BLEND "ensemble:combine=weighted:members=rules+svm"
+
+/* A held-out F1 that leaves too little for another learner to gain. */
+#define GOOD_ENOUGH 0.995
+/* How many standard errors a challenger's F1 must be ahead. */
+#define CLEAR_LEAD 2.0
+
+typedef struct {
+    Model *model;
+    Judgement *held_out;
+} Candidate;
+
+static void candidate_clear(Candidate *candidate)
+{
+    g_clear_pointer(&candidate->model, model_free);
+    g_clear_pointer(&candidate->held_out, g_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Candidate, candidate_clear)
+
+static Candidate train_candidate(const char *spec, const Training *training, whyseq_error **error)
+{
+    Training own = *training;
+    own.held_out = g_new0(Judgement, training->runs->count + 1);
+    return (Candidate){model_train(spec, &own, error), own.held_out};
+}
+
+static whyseq_scores scores_of(const Dataset *runs, const Judgement *held_out)
+{
+    whyseq_quality quality = quality_of_held_out(runs, held_out);
+    return whyseq_quality_scores(&quality);
+}
+
+/* Compares F1 on the runs that both held out. Only runs on which they differ add to the standard
+ * error, and the copies of one run do so together. */
+static bool clearly_beats(const Dataset *runs, const Judgement *challenger, const Judgement *holder)
+{
+    double caught[2] = {0}, claimed[2] = {0}, variance = 0;
+    for (size_t first = 0, end; first < runs->count; first = end) {
+        end = dataset_group_end(runs, first);
+        whyseq_verdict verdicts[2] = {challenger[first].verdict, holder[first].verdict};
+        if (verdicts[0] == WHYSEQ_UNKNOWN || verdicts[1] == WHYSEQ_UNKNOWN)
+            continue;
+        double copies = end - first, bad_copies = 0;
+        for (size_t index = first; index < end; index++)
+            bad_copies += verdict_is_bad(runs->runs[index].verdict);
+        for (int side = 0; side < 2; side++) {
+            caught[side] += verdict_is_bad(verdicts[side]) * bad_copies;
+            claimed[side] += verdict_is_bad(verdicts[side]) * copies + bad_copies;
+        }
+        variance += verdicts[0] != verdicts[1] ? copies * copies : 0;
+    }
+    if (claimed[0] == 0 || claimed[1] == 0)
+        return false;
+    double lead = 2 * caught[0] / claimed[0] - 2 * caught[1] / claimed[1];
+    return lead > CLEAR_LEAD * sqrt(variance) / MIN(claimed[0], claimed[1]);
+}
+
+static void keep_better(const Dataset *runs, Candidate *best, Candidate *challenger)
+{
+    if (!challenger->model || !clearly_beats(runs, challenger->held_out, best->held_out))
+        return;
+    Candidate former = *best;
+    *best = *challenger;
+    *challenger = former;
+}
+
+/* Whether the mean of two learners' scores clearly beats the first: worth training as a blend. */
+static bool blend_is_promising(const Dataset *runs, const Judgement *first, const Judgement *second)
+{
+    double threshold = scores_of(runs, first).f1 / 2;
+    g_autofree Judgement *blended = g_new0(Judgement, runs->count + 1);
+    for (size_t index = 0; index < runs->count; index++)
+        if (first[index].verdict != WHYSEQ_UNKNOWN && second[index].verdict != WHYSEQ_UNKNOWN)
+            blended[index].verdict = first[index].score + second[index].score > 2 * threshold
+                                         ? WHYSEQ_FAIL
+                                         : WHYSEQ_PASS;
+    return clearly_beats(runs, blended, first) && clearly_beats(runs, blended, second);
+}
+
+/* A challenger that cannot take these runs, past one of its limits say, is simply not chosen. */
+static void try_kernels(const Training *training, Candidate *best)
+{
+    Job job = job_part(training->job, training->job->threads);
+    g_autoptr(whyseq_settings) settings = settings_copy(training->settings);
+    whyseq_settings_set(settings, "rules.boost", "true");
+    Training quiet = *training;
+    quiet.job = &job;
+    quiet.settings = settings;
+    job_progress(training->job, "trying an SVM", 0);
+    g_auto(Candidate) kernel = train_candidate("svm", &quiet, NULL);
+    if (!kernel.model || job_was_stopped(&job))
+        return;
+    g_auto(Candidate) blend = {0};
+    if (blend_is_promising(training->runs, best->held_out, kernel.held_out))
+        blend = train_candidate(BLEND, &quiet, NULL);
+    keep_better(training->runs, best, &kernel);
+    keep_better(training->runs, best, &blend);
+}
+
+static size_t count_steps(const Dataset *runs)
+{
+    size_t steps = 0;
+    for (size_t index = 0; index < runs->count; index++)
+        steps += runs->runs[index].length;
+    return steps;
+}
+
+/* Past these sizes an SVM costs more than the patterns did. */
+static bool suits_kernels(const Dataset *runs)
+{
+    return runs->count <= 20000 && alphabet_size(runs->alphabet) <= 128 &&
+           count_steps(runs) <= 2000000;
+}
+
+static bool worth_challenging(const Training *training, const Candidate *best)
+{
+    whyseq_scores scores = scores_of(training->runs, best->held_out);
+    return scores.runs > 0 && scores.f1 < GOOD_ENOUGH && !job_should_stop(training->job);
+}
+
+Model *failure_train(const Training *training, whyseq_error **error)
+{
+    g_auto(Candidate) best = train_candidate(PATTERNS, training, error);
+    if (!best.model)
+        return NULL;
+    if (worth_challenging(training, &best) && suits_kernels(training->runs))
+        try_kernels(training, &best);
+    if (training->held_out)
+        memcpy(training->held_out, best.held_out, training->runs->count * sizeof(Judgement));
+    return g_steal_pointer(&best.model);
+}

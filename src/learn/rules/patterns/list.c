@@ -1,0 +1,95 @@
+/* The short list: each rule is the best for the rows that the earlier ones leave. */
+#include "learn/rules/patterns/search.h"
+
+#define MAX_LIST 24
+#define SAMPLE_SIZE 4096
+#define RESTARTS 4
+/* Costs are somewhat overstated, since many descriptions mean the same. */
+#define LIST_COST_WEIGHT 0.8F
+
+/* Takes each clause out in turn and grows the rest again, since the first was chosen blind. */
+static float polish(const Study *study, const Sample *sample, const RuleGoal *goal,
+                    Conjunction *rule, float score)
+{
+    for (unsigned turn = 0; turn < rule->count && rule->count > 1; turn++) {
+        Conjunction other = *rule;
+        other.terms[turn] = other.terms[--other.count];
+        float other_score = grow_conjunction(study->pool, sample, goal, study->random, &other);
+        if (other_score > score) {
+            score = other_score;
+            *rule = other;
+        }
+    }
+    return score;
+}
+
+static float best_rule(const Study *study, const float *weights, Conjunction *best)
+{
+    g_auto(Sample) sample = sample_rows(study->pool->table, weights, SAMPLE_SIZE, study->random);
+    RuleGoal goal = {
+        .bad = true, .final = study->final, .likelihood = true, .cost_weight = LIST_COST_WEIGHT};
+    float best_score = -G_MAXFLOAT;
+    for (int restart = 0; restart < RESTARTS; restart++) {
+        Conjunction rule = {0};
+        goal.dropout = restart ? 0.8F : 0;
+        float score = grow_conjunction(study->pool, &sample, &goal, study->random, &rule);
+        goal.dropout = 0;
+        score = polish(study, &sample, &goal, &rule, score);
+        if (score > best_score) {
+            best_score = score;
+            *best = rule;
+        }
+    }
+    return best_score;
+}
+
+static Tally tally_rule(const Pool *pool, const float *weights, const Conjunction *rule)
+{
+    Tally tally = {0};
+    for (size_t row = 0; row < pool->table->count; row++)
+        if (pool_covers(pool, rule, row))
+            tally.of[pool->table->rows[row].bad] += weights[row];
+    return tally;
+}
+
+GArray *list_patterns(const Study *study)
+{
+    const Pool *pool = study->pool;
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(Conjunction));
+    g_autofree float *weights = g_memdup2(study->weights, pool->table->count * sizeof *weights);
+    Tally all = tally_rule(pool, weights, &(Conjunction){0}), flagged = {0};
+    while (list->len < MAX_LIST && flagged.of[true] < all.of[true]) {
+        Conjunction rule = {0};
+        float score = best_rule(study, weights, &rule);
+        Tally added = tally_rule(pool, weights, &rule);
+        Tally both = {{flagged.of[false] + added.of[false], flagged.of[true] + added.of[true]}};
+        /* A handful of runs cannot pay for any rule, yet one that fits them all is the best bet. */
+        bool explains_all = list->len == 0 && tally_f1(both, all) == 1;
+        bool helps = tally_f1(both, all) > tally_f1(flagged, all) &&
+                     added.of[true] >= LEAST_CHANCE * (added.of[true] + added.of[false]);
+        if (rule.count == 0 || !(explains_all || (score > 0 && helps)))
+            break;
+        g_array_append_val(list, rule);
+        flagged = both;
+        for (size_t row = 0; row < pool->table->count; row++)
+            weights[row] *= !pool_covers(pool, &rule, row);
+    }
+    return list;
+}
+
+bool list_covers(const Pool *pool, const GArray *list, size_t row)
+{
+    for (guint index = 0; index < list->len; index++)
+        if (pool_covers(pool, &g_array_index(list, Conjunction, index), row))
+            return true;
+    return false;
+}
+
+float rate_list(const Pool *pool, const float *weights, const GArray *list)
+{
+    Tally flagged = {0};
+    for (size_t row = 0; row < pool->table->count; row++)
+        flagged.of[pool->table->rows[row].bad] += weights[row] * list_covers(pool, list, row);
+    return likelihood_gain(flagged.of[false], flagged.of[true],
+                           tally_rule(pool, weights, &(Conjunction){0}));
+}
