@@ -8,11 +8,6 @@ static const Extractor *const registry[MOST_EXTRACTORS] = {
     &x2_extractor,      &x3_extractor,       &x4_extractor,
 };
 
-typedef struct {
-    const char *names;
-    int64_t window;
-} FeatureOptions;
-
 const whyseq_option feature_options[] = {
     {"features", WHYSEQ_OPTION_TEXT, "F,...", "basic,pairwise,repeats,x0,x1,x2,x3,x4",
      "Any of basic, pairwise, full-pairwise, repeats and x0 to x4",

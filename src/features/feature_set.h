@@ -16,7 +16,11 @@ typedef struct {
     size_t window;
 } FeatureSet;
 
-/* The table of `features` and `window`. */
+typedef struct {
+    const char *names;
+    int64_t window;
+} FeatureOptions;
+
 extern const whyseq_option feature_options[];
 
 /* From names with commas between them. */
