@@ -10,6 +10,14 @@ json_t *json_from_events(const Event *events, size_t length, const Alphabet *alp
     return names;
 }
 
+json_t *json_from_strings(const GPtrArray *strings)
+{
+    json_t *array = json_array();
+    for (guint index = 0; index < strings->len; index++)
+        json_array_append_new(array, json_string(strings->pdata[index]));
+    return array;
+}
+
 static json_t *rule_to_json(const RankedRule *ranked, const Alphabet *alphabet)
 {
     const RuleSummary *rule = ranked->summary;
@@ -60,11 +68,9 @@ bool explain_as_json(const Overview *overview, GString *text, G_GNUC_UNUSED whys
             json_object_set_new(coverage, name,
                                 json_real_or_null(overview_coverage(overview, verdict)));
     }
-    json_t *rules = json_array(), *notes = json_array();
+    json_t *rules = json_array(), *notes = json_from_strings(trained->explanation->notes);
     for (size_t position = 0; position < overview->rule_count; position++)
         json_array_append_new(rules, rule_to_json(&overview->rules[position], trained->alphabet));
-    for (guint index = 0; index < trained->explanation->notes->len; index++)
-        json_array_append_new(notes, json_string(trained->explanation->notes->pdata[index]));
     g_autoptr(Dfa) dfa = overview_automaton(overview);
     g_autoptr(json_t) report =
         json_pack("{ss so so so so so so so}", "learner", trained->model->learner->name, "runs",

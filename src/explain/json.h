@@ -1,3 +1,4 @@
+/* What the JSON forms share. */
 #pragma once
 
 #include "base/json.h"
@@ -5,3 +6,4 @@
 
 /* An array of the events' names. */
 json_t *json_from_events(const Event *events, size_t length, const Alphabet *alphabet);
+json_t *json_from_strings(const GPtrArray *strings);

@@ -1,0 +1,45 @@
+#include "automata/regex.h"
+#include "explain/search.h"
+
+static Dfa *compile(const char *pattern, const Alphabet *alphabet, size_t state_limit,
+                    whyseq_error **error)
+{
+    g_autoptr(RegexPool) pool = regex_pool_new(alphabet_size(alphabet));
+    const Regex *regex;
+    if (!regex_parse(pool, pattern, alphabet, &regex, error))
+        return NULL;
+    Dfa *dfa = regex_to_dfa(regex, alphabet_size(alphabet), state_limit, error);
+    if (!dfa)
+        fail_within(error, "the pattern is too intricate: ");
+    return dfa;
+}
+
+Dataset *check_pattern(const whyseq_model *trained, const char *pattern,
+                       const CheckOptions *options, const Job *job, whyseq_error **error)
+{
+    g_autoptr(Subject) subject = subject_new(trained, options, job, error);
+    if (!subject)
+        return NULL;
+    /* The model passes no run with an event that it never saw tried. */
+    g_autofree Event *known = trained_event_map(trained, trained->alphabet);
+    g_autoptr(Dataset) result = whyseq_runs_new();
+    for (Event event = 0; event < alphabet_size(trained->alphabet); event++) {
+        const char *name = alphabet_name(trained->alphabet, event);
+        if (known[event] != NO_EVENT) {
+            g_array_append_val(subject->events, event);
+            alphabet_add(result->alphabet, name, strlen(name), NULL);
+        }
+    }
+    g_autoptr(Dfa) target = compile(pattern, result->alphabet, subject->state_limit, error);
+    if (!target)
+        return NULL;
+    g_autoptr(GArray) events = NULL;
+    if (!search_run(&(Search){target, subject, NULL, options->states, job}, &events, error)) {
+        fail_within(error, "cannot tell whether a passing run matches: ");
+        return NULL;
+    }
+    if (events &&
+        !dataset_add(result, &(Run){(Event *)events->data, events->len, 0, WHYSEQ_PASS, 1}, error))
+        return NULL;
+    return g_steal_pointer(&result);
+}
