@@ -87,7 +87,7 @@ static Judgement judge(const Model *model, const void *state, Event event)
     Opinion opinion;
     judge_rows(committee, (Rows){1, state, 0, &event}, scratch, &opinion);
     float chance = chance_of(committee, opinion);
-    return chance > 0.5F ? (Judgement){committee->reading.step_verdict, chance, 0, opinion.rule}
+    return chance > 0.5F ? (Judgement){committee->meaning.step_verdict, chance, 0, opinion.rule}
                          : (Judgement){WHYSEQ_PASS, chance, 0, NO_RULE};
 }
 
@@ -108,14 +108,14 @@ typedef struct {
     Opinion *record;   /* Where to store the opinions, if they are wanted instead of a verdict. */
 } Walker;
 
-static Judgement conclude(Reading reading, const Walker *walker, float end_chance)
+static Judgement conclude(Meaning meaning, const Walker *walker, float end_chance)
 {
     Judgement suspect = walker->suspect;
     float score = (float)(1 - walker->survival * (1 - end_chance));
     if (suspect.score > 0.5F ||
-        (reading.pooled && walker->survival < 0.5 && reading.step_verdict == WHYSEQ_BLOCKED))
-        return (Judgement){reading.step_verdict, score, suspect.step, suspect.rule};
-    if (reading.judges_end && (reading.pooled ? score : end_chance) > 0.5F)
+        (meaning.pooled && walker->survival < 0.5 && meaning.step_verdict == WHYSEQ_BLOCKED))
+        return (Judgement){meaning.step_verdict, score, suspect.step, suspect.rule};
+    if (meaning.judges_end && (meaning.pooled ? score : end_chance) > 0.5F)
         return (Judgement){WHYSEQ_FAIL, score, 0, NO_RULE};
     return (Judgement){WHYSEQ_PASS, MIN(score, 0.5F), 0, NO_RULE};
 }
@@ -127,7 +127,7 @@ static bool walk(const Committee *committee, Walker *walker, Opinion opinion, Ju
         walker->record[walker->position++] = opinion;
         return walker->position == walker->run->length;
     }
-    Reading reading = committee->reading;
+    Meaning meaning = committee->meaning;
     float chance = chance_of(committee, opinion);
     bool at_end = walker->position == walker->run->length;
     if (!at_end) {
@@ -135,11 +135,11 @@ static bool walk(const Committee *committee, Walker *walker, Opinion opinion, Ju
         walker->survival = MAX(walker->survival * (1 - chance), 1e-30);
         if (chance > walker->suspect.score && walker->suspect.score <= 0.5F)
             walker->suspect = (Judgement){0, chance, walker->position, opinion.rule};
-        bool over = walker->position == walker->run->length && !reading.judges_end;
+        bool over = walker->position == walker->run->length && !meaning.judges_end;
         if (!over && (walker->suspect.score <= 0.5F || walker->survival > HOPELESS))
             return false;
     }
-    *judgement = conclude(reading, walker, at_end && reading.judges_end ? chance : 0);
+    *judgement = conclude(meaning, walker, at_end && meaning.judges_end ? chance : 0);
     return true;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
 /* The first member of the model of a learner that uses the functions below as its hooks. */
 typedef struct {
     Model model;
-    Reading reading;
+    Meaning meaning;
     Gru *networks[MOST_NETWORKS];
     size_t count;
     const Model *guide; /* Borrowed; NULL, or a model that can step. */

@@ -12,10 +12,10 @@ json_t *committee_save(const Committee *committee)
     json_t *networks = json_array();
     for (size_t index = 0; index < committee->count; index++)
         json_array_append_new(networks, gru_save(committee->networks[index]));
-    Reading reading = committee->reading;
+    Meaning meaning = committee->meaning;
     Blend blend = committee->blend;
-    return json_pack("{sb sb sb so* so}", "blocks", reading.step_verdict == WHYSEQ_BLOCKED,
-                     "judges_end", reading.judges_end, "pooled", reading.pooled, "blend",
+    return json_pack("{sb sb sb so* so}", "blocks", meaning.step_verdict == WHYSEQ_BLOCKED,
+                     "judges_end", meaning.judges_end, "pooled", meaning.pooled, "blend",
                      committee->guide
                          ? json_from_floats((float[]){blend.networks, blend.guide, blend.bias}, 3)
                          : NULL,
@@ -38,7 +38,7 @@ bool committee_load(Committee *committee, const json_t *json, whyseq_error **err
                     "pooled", &pooled, "networks", &networks) != 0 ||
         json_array_size(networks) == 0 || json_array_size(networks) > MOST_NETWORKS)
         return fail_field(error, "networks");
-    committee->reading = (Reading){blocks ? WHYSEQ_BLOCKED : WHYSEQ_FAIL, judges_end, pooled};
+    committee->meaning = (Meaning){blocks ? WHYSEQ_BLOCKED : WHYSEQ_FAIL, judges_end, pooled};
     size_t event_count = alphabet_size(committee->model.alphabet) + 1;
     while (committee->count < json_array_size(networks)) {
         Gru *network = gru_load(json_array_get(networks, committee->count), event_count, error);

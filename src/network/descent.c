@@ -154,7 +154,7 @@ static void train_network(void *context, size_t index, G_GNUC_UNUSED int worker)
 bool committee_train(Committee *committee, const Dataset *runs, size_t count, Regimen regimen,
                      const Job *job, whyseq_error **error)
 {
-    g_auto(Segments) segments = segments_of(runs, committee->reading);
+    g_auto(Segments) segments = segments_of(runs, committee->meaning);
     Course course = {&segments, alphabet_size(runs->alphabet), count, regimen, job};
     parallel_for(job->threads, count, train_network, &course);
     bool succeeded = true;

@@ -1,33 +1,33 @@
 #include "network/segments.h"
 
-Reading reading_of(const Dataset *runs)
+Meaning meaning_of(const Dataset *runs)
 {
     size_t counts[WHYSEQ_VERDICT_COUNT], marked = 0;
     dataset_count_verdicts(runs, counts);
     whyseq_verdict verdict = counts[WHYSEQ_BLOCKED] ? WHYSEQ_BLOCKED : WHYSEQ_FAIL;
     for (size_t index = 0; index < runs->count; index++)
         marked += runs->runs[index].verdict == verdict && runs->runs[index].mark;
-    return (Reading){verdict, counts[WHYSEQ_FAIL] > 0, 2 * marked < counts[verdict]};
+    return (Meaning){verdict, counts[WHYSEQ_FAIL] > 0, 2 * marked < counts[verdict]};
 }
 
 /* The run as one segment, however long. */
-static Segment whole_segment(const Run *run, Reading reading)
+static Segment whole_segment(const Run *run, Meaning meaning)
 {
-    if (run->verdict == reading.step_verdict && run->mark)
+    if (run->verdict == meaning.step_verdict && run->mark)
         return (Segment){run->events, run->mark, run->mark - 1};
-    bool ends = reading.judges_end && run->verdict != WHYSEQ_BLOCKED;
+    bool ends = meaning.judges_end && run->verdict != WHYSEQ_BLOCKED;
     Segment whole = {run->events, run->length + ends, .ends = ends};
-    if (run->verdict != reading.step_verdict)
+    if (run->verdict != meaning.step_verdict)
         whole.clear = whole.length - (run->verdict == WHYSEQ_FAIL);
     return whole;
 }
 
-Segments segments_of(const Dataset *runs, Reading reading)
+Segments segments_of(const Dataset *runs, Meaning meaning)
 {
     GArray *items = g_array_new(false, false, sizeof(Segment));
     Segments segments = {.run_count = runs->count};
     for (size_t index = 0; index < runs->count; index++) {
-        Segment whole = whole_segment(&runs->runs[index], reading);
+        Segment whole = whole_segment(&runs->runs[index], meaning);
         segments.steps += whole.length;
         segments.bad_runs += whole.clear < whole.length;
         for (uint32_t first = 0; first < whole.length; first += LONGEST_SEGMENT - 1) {

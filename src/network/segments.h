@@ -14,9 +14,9 @@ typedef struct {
     /* Whether the chances of all steps add up to the verdict, because few runs showed their step.
      * Otherwise one step must be more likely wrong than not. */
     bool pooled;
-} Reading;
+} Meaning;
 
-Reading reading_of(const Dataset *runs);
+Meaning meaning_of(const Dataset *runs);
 
 typedef struct {
     const Event *events;
@@ -36,6 +36,6 @@ typedef struct {
     uint64_t steps, bad_runs;
 } Segments;
 
-Segments segments_of(const Dataset *runs, Reading reading);
+Segments segments_of(const Dataset *runs, Meaning meaning);
 void segments_clear(Segments *segments);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Segments, segments_clear)

@@ -47,7 +47,7 @@ static Model *recurrent_train(const Training *training, whyseq_error **error)
         return NULL;
     Committee *committee = committee_new(training->runs->alphabet);
     g_autoptr(Model) model = &committee->model;
-    committee->reading = reading_of(training->runs);
+    committee->meaning = meaning_of(training->runs);
     if (!committee_train(committee, training->runs, (size_t)chosen.networks, chosen.regimen,
                          training->job, error))
         return NULL;
