@@ -23,6 +23,12 @@ char *option_description(const whyseq_option *option)
     return g_strdup_printf("%s (default: %s)", option->help, option->fallback);
 }
 
+char *setting_synopsis(const whyseq_option *option)
+{
+    const char *placeholder = option->values ? option->values : "VALUE";
+    return g_strconcat(option->name, "=", option->fallback ? option->fallback : placeholder, NULL);
+}
+
 static void print_row(const char *synopsis, const char *description)
 {
     if (strlen(synopsis) > SYNOPSIS_WIDTH)
@@ -38,9 +44,9 @@ static void print_learners(void)
     for (size_t index = 0; (learner = whyseq_learner_at(index)).name; index++) {
         print_row(learner.name, learner.summary);
         for (const whyseq_option *option = learner.options; option && option->name; option++) {
-            g_autofree char *setting =
-                g_strdup_printf("  %s=%s", option->name, option->fallback ? option->fallback : "");
-            print_row(setting, option->help);
+            g_autofree char *setting = setting_synopsis(option);
+            g_autofree char *indented = g_strconcat("  ", setting, NULL);
+            print_row(indented, option->help);
         }
     }
 }
@@ -68,7 +74,7 @@ void print_overview(FILE *stream)
           "Learns from test runs which event sequences get blocked or fail, and why.\n\n"
           "Commands:\n",
           stream);
-    for (const Command **command = commands; *command; command++)
+    for (const Command *const *command = commands; *command; command++)
         fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
     fputs("\nExample:\n"
           "  whyseq learn runs.txt -o model.json\n"

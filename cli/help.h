@@ -10,6 +10,8 @@ extern const Command *commands[];
 char *offer_synopsis(const Offer *offer);
 /* The option's help, with its default. */
 char *option_description(const whyseq_option *option);
+/* A learner's setting with its default: "tune=true". */
+char *setting_synopsis(const whyseq_option *option);
 
 void print_overview(FILE *stream);
 void print_command_help(const Command *command);

@@ -1,49 +1,7 @@
 #include <signal.h>
-#include <sys/stat.h>
 
 #include "help.h"
 #include "terminal.h"
-
-#define PLANNED __attribute__((weak))
-extern const Command learn_command, predict_command, explain_command PLANNED, eval_command PLANNED,
-    stats_command, convert_command, features_command PLANNED, check_command PLANNED,
-    diff_command PLANNED, record_command PLANNED, generate_command PLANNED, explore_command PLANNED,
-    shrink_command PLANNED;
-
-const Command *commands[] = {
-    &learn_command,    &predict_command,  &explain_command, &eval_command, &stats_command,
-    &convert_command,  &features_command, &check_command,   &diff_command, &record_command,
-    &generate_command, &explore_command,  &shrink_command,  NULL,
-};
-
-__attribute__((constructor)) static void close_gaps(void)
-{
-    size_t kept = 0;
-    for (size_t index = 0; index < G_N_ELEMENTS(commands); index++) {
-        const Command *row = commands[index];
-        commands[index] = NULL;
-        if (row)
-            commands[kept++] = row;
-    }
-}
-
-whyseq_runs *read_runs(const Invocation *invocation, size_t first)
-{
-    return whyseq_runs_read(invocation->arguments + first, invocation->argument_count - first,
-                            invocation->reading, invocation->control, invocation->error);
-}
-
-bool is_an_argument(const Invocation *invocation, const char *path)
-{
-    struct stat file, argument;
-    if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return false;
-    for (size_t index = 0; index < invocation->argument_count; index++)
-        if (stat(invocation->arguments[index], &argument) == 0 && argument.st_dev == file.st_dev &&
-            argument.st_ino == file.st_ino)
-            return true;
-    return false;
-}
 
 static int run_with_output(const Command *command, Invocation *invocation)
 {
