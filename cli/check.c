@@ -8,7 +8,7 @@ typedef struct {
 
 static const whyseq_option options[] = {
     {"never", WHYSEQ_OPTION_LIST, "PATTERN", NULL,
-     "events that no passing run should hold, as in grep -E: 'open [^save]* quit'; may be repeated",
+     "Events that no passing run should hold, as in grep -E: 'open [^save]* quit'; may be repeated",
      offsetof(Options, patterns)},
     {NULL},
 };

@@ -4,7 +4,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_difference, whyseq_difference_free)
 
 static const whyseq_option options[] = {
-    {"json", WHYSEQ_OPTION_FLAG, NULL, "false", "write JSON"},
+    {"json", WHYSEQ_OPTION_FLAG, NULL, "false", "Write JSON"},
     {NULL},
 };
 

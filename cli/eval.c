@@ -11,7 +11,7 @@ static const whyseq_option options[] = {
     {"test", WHYSEQ_OPTION_LIST, "RUNS", NULL,
      "Test on this file instead of cross-validating; may be repeated",
      offsetof(EvalOptions, test_paths)},
-    {"to", WHYSEQ_OPTION_CHOICE, "text|json|csv", "text", "The form of the results",
+    {"to", WHYSEQ_OPTION_CHOICE, "text|json|csv|html|svg", "text", "The form of the results",
      offsetof(EvalOptions, format)},
     {0},
 };

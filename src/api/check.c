@@ -3,10 +3,10 @@
 #include "explain/check.h"
 
 static const whyseq_option options[] = {
-    {"states", WHYSEQ_OPTION_INTEGER, "N", "1000000", "give up a search after N states",
+    {"states", WHYSEQ_OPTION_INTEGER, "N", "1000000", "Give up a search after N states",
      offsetof(CheckOptions, states), 1, 1e9},
     {"rules-only", WHYSEQ_OPTION_FLAG, NULL, "false",
-     "of a model that combines rules with other parts, examine the rules alone",
+     "Of a model that combines rules with other parts, examine the rules alone",
      offsetof(CheckOptions, rules_only)},
     {NULL},
 };

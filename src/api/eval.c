@@ -1,6 +1,7 @@
 #include "api/registry.h"
 #include "eval/experiment.h"
 #include "eval/results.h"
+#include "explain/report.h"
 #include "model/spec.h"
 #include "model/trained.h"
 
@@ -70,9 +71,9 @@ void whyseq_evaluation_write(const whyseq_evaluation *evaluation, whyseq_eval_fo
                              FILE *stream)
 {
     static void (*const writers[])(const Evaluation *, FILE *) = {
-        [WHYSEQ_EVAL_TEXT] = results_write_text,
-        [WHYSEQ_EVAL_JSON] = results_write_json,
-        [WHYSEQ_EVAL_CSV] = results_write_csv,
+        [WHYSEQ_EVAL_TEXT] = results_write_text,  [WHYSEQ_EVAL_JSON] = results_write_json,
+        [WHYSEQ_EVAL_CSV] = results_write_csv,    [WHYSEQ_EVAL_HTML] = evaluation_write_html,
+        [WHYSEQ_EVAL_SVG] = evaluation_write_svg,
     };
     writers[format](evaluation, stream);
 }

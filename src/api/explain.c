@@ -13,12 +13,12 @@ static const ExplainWriter writers[] = {explain_as_text, explain_as_json, explai
                                         explain_as_c};
 
 static const whyseq_option options[] = {
-    {"to", WHYSEQ_OPTION_CHOICE, "text|json|regex|dot|svg|html|c", "text", "what to write",
+    {"to", WHYSEQ_OPTION_CHOICE, "text|json|regex|dot|svg|html|c", "text", "What to write",
      offsetof(ExplainOptions, form)},
-    {"rule", WHYSEQ_OPTION_INTEGER, "N", NULL, "show only this rule, numbered as the text lists it",
+    {"rule", WHYSEQ_OPTION_INTEGER, "N", NULL, "Show only this rule, numbered as the text lists it",
      offsetof(ExplainOptions, rule), 1, INT32_MAX},
     {"states", WHYSEQ_OPTION_INTEGER, "N", "70",
-     "draw at most the N busiest states of an automaton", offsetof(ExplainOptions, states), 2,
+     "Draw at most the N busiest states of an automaton", offsetof(ExplainOptions, states), 2,
      10000},
     {NULL},
 };

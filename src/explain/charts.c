@@ -57,9 +57,10 @@ GString *chart_bars(const char *title, const Bar *bars, size_t count)
         if (bar->share > 0)
             add_box(svg, left, y, MAX(2, full * MIN(bar->share, 1)), 16, bar->colour);
         add_label(svg, left + full + 56, y + 8, "end", percent(bar->share).text);
-        if (bar->note)
+        g_autofree char *note = bar->note ? shorten(bar->note, 26) : NULL;
+        if (note)
             markup(svg, "<text x=\"%d\" y=\"%d\" fill=\"#5b6777\">%s</text>\n", left + full + 66,
-                   y + 12, bar->note);
+                   y + 12, note);
     }
     return g_string_append(svg, "</svg>\n");
 }

@@ -33,13 +33,15 @@ typedef struct {
 
 void dot_append_label(GString *text, const char *words, size_t width)
 {
+    const char *line_end = width ? "\\l" : "\\n";
     g_string_append_c(text, '"');
     size_t column = 0;
     const char *at = words;
     for (; *at && at - words < LONGEST_LABEL; at = g_utf8_next_char(at), column++) {
         gunichar letter = g_utf8_get_char(at);
-        if (letter == '\n' || (letter == ' ' && column + strcspn(at + 1, " \n") >= width)) {
-            g_string_append(text, "\\n");
+        if (letter == '\n' ||
+            (letter == ' ' && width && column + strcspn(at + 1, " \n") >= width)) {
+            g_string_append(text, line_end);
             column = SIZE_MAX;
         } else if (letter == '"' || letter == '\\') {
             g_string_append_printf(text, "\\%c", *at);
@@ -50,7 +52,7 @@ void dot_append_label(GString *text, const char *words, size_t width)
             g_string_append_unichar(text, fit_for_xml ? letter : 0xfffd);
         }
     }
-    g_string_append(text, *at ? "…\"" : "\"");
+    g_string_append_printf(text, "%s%s\"", *at ? "…" : "", width && *words ? line_end : "");
 }
 
 static void clear_bundle(void *bundle)
@@ -132,7 +134,7 @@ static void append_node(Canvas *canvas, const char *name, uint32_t state)
         if (state == dfa->start)
             g_string_append(canvas->text, "label=\"start\" penwidth=2");
         else
-            g_string_append_printf(canvas->text, "label=\"%u\"", state);
+            g_string_append_printf(canvas->text, "label=\"s%u\"", state);
         if (verdict_is_bad(dfa->verdicts[state])) {
             g_string_append(canvas->text, " peripheries=2 color=" RED " fillcolor=\"#f9cfcf\"");
             canvas->drew |= DREW_FAILING_STATES;
@@ -162,7 +164,7 @@ static void append_edge(Canvas *canvas, uint32_t state, const Bundle *bundle, co
     if (!has_shared_node(canvas, bundle->target))
         append_node(canvas, target, bundle->target);
     g_string_append_printf(canvas->text, "  %s -> %s [label=", source, target);
-    dot_append_label(canvas->text, label, SIZE_MAX);
+    dot_append_label(canvas->text, label, 0);
     double share = canvas->heaviest ? bundle->traffic / canvas->heaviest : 0;
     bool heavy = share >= 0.3;
     if (heavy)

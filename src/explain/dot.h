@@ -20,5 +20,5 @@ enum {
 
 /* Appends the statements for the nodes and edges, and returns DREW_ flags. */
 unsigned dot_append_automaton(GString *text, const Drawing *drawing);
-/* Appends `words` as a label, in quotes, with a new line at a space after about `width` bytes. */
+/* Appends `words` as a label, in quotes: centred if `width` is 0, else flush left and wrapped. */
 void dot_append_label(GString *text, const char *words, size_t width);

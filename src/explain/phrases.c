@@ -33,7 +33,7 @@ static char *describe_training(const whyseq_model *trained)
                                    trained->run_counts[verdict], verdict_adjective(verdict));
         total += trained->run_counts[verdict];
     }
-    return g_strdup_printf("Learned by `%s` from %zu run%s%s%s of %zu event%s.",
+    return g_strdup_printf("Learned %s from %zu run%s%s%s over %zu event%s.",
                            trained->model->learner->name, total, plural(total), counts->str,
                            total ? ")" : "", events, plural(events));
 }

@@ -12,7 +12,7 @@
 static const char preamble[] =
     "digraph whyseq {\n"
     "  graph [rankdir=LR fontname=Helvetica fontsize=11 fontcolor=\"#5b6777\" labeljust=l\n"
-    "         bgcolor=white pad=0.15 nodesep=0.25 ranksep=0.3 nslimit=20 mclimit=2]\n"
+    "         bgcolor=white pad=0.15 nodesep=0.35 ranksep=0.3 nslimit=20 mclimit=2]\n"
     "  node [shape=circle style=filled fillcolor=\"#eef3fa\" color=\"#27364b\" width=0.42\n"
     "        margin=0.04 fontname=Helvetica fontsize=12 fontcolor=\"#1c2430\"]\n"
     "  edge [color=\"#8793a3\" arrowsize=0.7 fontname=Helvetica fontsize=12 "
@@ -23,7 +23,7 @@ typedef struct {
     const Overview *overview;
     GString *text;
     unsigned drew;
-    bool cut; /* Whether states were left out. */
+    uint32_t largest; /* The most states of any of its automata. */
 } Sheet;
 
 static Sheet sheet_begin(const Overview *overview, GString *text)
@@ -41,14 +41,14 @@ static bool sheet_draw(Sheet *sheet, const RankedRule *rule, whyseq_error **erro
         return false;
     Drawing drawing = {dfa, overview->trained, overview->most_states, rule ? rule->number : 0};
     sheet->drew |= dot_append_automaton(sheet->text, &drawing);
-    sheet->cut |= dfa->state_count > overview->most_states;
+    sheet->largest = MAX(sheet->largest, dfa->state_count);
     return true;
 }
 
 static void sheet_end(const Sheet *sheet, bool with_legend)
 {
     g_autoptr(GString) legend = g_string_new(NULL);
-    if (sheet->cut)
+    if (sheet->largest > sheet->overview->most_states)
         g_string_append_printf(legend,
                                "\nOnly the %u busiest states are drawn; … stands for the rest.",
                                sheet->overview->most_states);
@@ -61,7 +61,7 @@ static void sheet_end(const Sheet *sheet, bool with_legend)
     else if (with_legend && sheet->drew & DREW_ESTIMATED_TRAFFIC)
         g_string_append(legend, "\nBold: the likeliest steps.");
     g_string_append(sheet->text, "  label=");
-    dot_append_label(sheet->text, legend->str, SIZE_MAX);
+    dot_append_label(sheet->text, legend->str, TITLE_WIDTH);
     g_string_append(sheet->text, "\n}\n");
 }
 
@@ -72,7 +72,7 @@ static void sheet_draw_framed(Sheet *sheet, const RankedRule *rule)
                            " subgraph cluster_%zu {\n  graph [style=rounded color=\"#d5dbe4\" "
                            "margin=14 fontsize=14 fontcolor=\"#1c2430\" labelloc=t label=",
                            rule->number);
-    g_autofree char *title = g_strdup_printf("%zu. %s", rule->number, rule->summary->sentence);
+    g_autofree char *title = g_strdup_printf("Rule %zu: %s", rule->number, rule->summary->sentence);
     dot_append_label(sheet->text, sheet->overview->one_rule ? rule->summary->sentence : title,
                      TITLE_WIDTH);
     g_string_append(sheet->text, "]\n");
@@ -94,8 +94,10 @@ bool explain_as_dot(const Overview *overview, GString *text, whyseq_error **erro
     Sheet sheet = sheet_begin(overview, text);
     if (!overview->finite_rule_count && !sheet_draw(&sheet, NULL, error))
         return false;
-    /* From left to right, dot stacks frames upwards. */
-    for (size_t position = overview->rule_count; position-- > 0;)
+    /* Each frame is laid out alone, and they form one column. */
+    if (overview->finite_rule_count && overview->rule_count > 1)
+        g_string_append(text, "  pack=12 packmode=array_il1\n");
+    for (size_t position = 0; position < overview->rule_count; position++)
         if ((size_t)overview->rules[position].index < overview->finite_rule_count)
             sheet_draw_framed(&sheet, &overview->rules[position]);
     sheet_end(&sheet, true);
@@ -136,13 +138,13 @@ bool explain_as_svg(const Overview *overview, GString *text, whyseq_error **erro
     return explain_as_dot(overview, graph, error) && run_dot(graph, text, error);
 }
 
-bool picture_append_svg(const Overview *overview, const RankedRule *rule, GString *svg,
-                        whyseq_error **error)
+uint32_t picture_append_svg(const Overview *overview, const RankedRule *rule, GString *svg,
+                            whyseq_error **error)
 {
     g_autoptr(GString) graph = g_string_new(NULL);
     Sheet sheet = sheet_begin(overview, graph);
     if (!sheet_draw(&sheet, rule, error))
-        return false;
+        return 0;
     sheet_end(&sheet, !rule);
-    return run_dot(graph, svg, error);
+    return run_dot(graph, svg, error) ? sheet.largest : 0;
 }

@@ -4,25 +4,9 @@
 #include <math.h>
 
 #include "base/table.h"
-#include "explain/charts.h"
 #include "explain/page.h"
 #include "explain/phrases.h"
-
-#define BASELINE "commonest verdict"
-
-static const Measurement *measurement_at(const Evaluation *evaluation, guint index)
-{
-    return &g_array_index(evaluation->measurements, Measurement, index);
-}
-
-/* The position of `name` among `names`, to which it is added if it is new. */
-static guint position_of(GPtrArray *names, const char *name)
-{
-    guint position = names->len;
-    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &position))
-        g_ptr_array_add(names, (char *)name);
-    return position;
-}
+#include "explain/plots.h"
 
 /* Takes over `svg`. */
 static void add_chart(GString *page, GString *svg, const char *name)
@@ -35,19 +19,17 @@ static void add_chart(GString *page, GString *svg, const char *name)
 
 static void add_comparison(const Evaluation *evaluation, GString *page)
 {
-    guint count = evaluation->measurements->len;
-    g_autofree Bar *bars = g_new(Bar, count + 1);
-    guint best = 0;
-    for (guint index = 0; index < count; index++) {
+    const char *best = NULL;
+    whyseq_scores scores = {0};
+    for (guint index = 0; index < evaluation->measurements->len; index++) {
         const Measurement *measured = measurement_at(evaluation, index);
-        bars[index] = (Bar){measured->learner, whyseq_quality_scores(&measured->quality).accuracy,
-                            CHART_BLUE};
-        best = bars[index].share > bars[best].share ? index : best;
+        whyseq_scores own = whyseq_quality_scores(&measured->quality);
+        if (!best || own.accuracy > scores.accuracy) {
+            best = measured->learner;
+            scores = own;
+        }
     }
-    whyseq_scores scores = whyseq_quality_scores(&measurement_at(evaluation, best)->quality);
-    bars[count] = (Bar){BASELINE, scores.baseline, CHART_GREY};
-
-    g_autofree char *meaning = g_strdup_printf("of runs judged rightly by %s", bars[best].label);
+    g_autofree char *meaning = g_strdup_printf("of runs judged rightly by %s", best);
     g_autofree char *f1 = format_decimal(scores.f1, 3);
     g_autofree char *runs = g_strdup_printf("%zu", scores.runs);
     markup(page, "<div class=\"tiles\">\n");
@@ -56,64 +38,16 @@ static void add_comparison(const Evaluation *evaluation, GString *page)
     page_add_tile(page, f1, "F1 on the runs that do not pass");
     page_add_tile(page, runs, "runs judged");
     markup(page, "</div>\n");
-    add_chart(page, chart_bars("Accuracy", bars, count + 1), "accuracy");
+    add_chart(page, plot_comparison(evaluation), "accuracy");
 }
 
-static GString *draw_curves(const Evaluation *evaluation, GPtrArray *learners, bool of_f1)
-{
-    guint count = learners->len;
-    g_autofree Curve *curves = g_new(Curve, count + 1);
-    for (guint index = 0; index <= count; index++)
-        curves[index] = (Curve){index < count ? learners->pdata[index] : BASELINE,
-                                g_array_new(false, false, sizeof(Point)), index == count};
-    for (guint index = 0; index < evaluation->measurements->len; index++) {
-        const Measurement *measured = measurement_at(evaluation, index);
-        whyseq_scores scores = whyseq_quality_scores(&measured->quality);
-        guint position = position_of(learners, measured->learner);
-        Point point = {measured->train_runs, of_f1 ? scores.f1 : scores.accuracy,
-                       of_f1 ? measured->f1_spread : measured->accuracy_spread};
-        Point baseline = {measured->train_runs, scores.baseline};
-        g_array_append_val(curves[position].points, point);
-        if (position == 0)
-            g_array_append_val(curves[count].points, baseline);
-    }
-    GString *svg = chart_curves(of_f1 ? "F1 on the runs that do not pass" : "Accuracy",
-                                "training runs", curves, count + !of_f1);
-    for (guint index = 0; index <= count; index++)
-        g_array_unref(curves[index].points);
-    return svg;
-}
-
-static void add_curves(const Evaluation *evaluation, GPtrArray *learners, GString *page)
+static void add_curves(const Evaluation *evaluation, GString *page)
 {
     markup(page, "<h2>Learning curves</h2>\n<p class=\"soft\">The pale bars span one standard "
                  "deviation each way. A curve that still climbs means that more runs would "
                  "help.</p>\n");
-    add_chart(page, draw_curves(evaluation, learners, false), "accuracy-curve");
-    add_chart(page, draw_curves(evaluation, learners, true), "f1-curve");
-}
-
-static GString *draw_heat_map(const Evaluation *evaluation, const char *learner)
-{
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    g_autoptr(GPtrArray) columns = g_ptr_array_new();
-    for (guint index = 0; index < evaluation->measurements->len; index++) {
-        position_of(rows, measurement_at(evaluation, index)->train);
-        position_of(columns, measurement_at(evaluation, index)->test);
-    }
-    g_autofree double *shares = g_new(double, rows->len * columns->len);
-    for (guint cell = 0; cell < rows->len * columns->len; cell++)
-        shares[cell] = NAN;
-    for (guint index = 0; index < evaluation->measurements->len; index++) {
-        const Measurement *measured = measurement_at(evaluation, index);
-        if (g_str_equal(measured->learner, learner))
-            shares[position_of(rows, measured->train) * columns->len +
-                   position_of(columns, measured->test)] =
-                whyseq_quality_scores(&measured->quality).accuracy;
-    }
-    g_autofree char *title =
-        g_strdup_printf("Accuracy of %s: train on a row, test on a column", learner);
-    return chart_heat_map(&(HeatMap){title, rows, columns, shares});
+    add_chart(page, plot_curves(evaluation, false), "accuracy-curve");
+    add_chart(page, plot_curves(evaluation, true), "f1-curve");
 }
 
 static void add_heat_maps(const Evaluation *evaluation, const GPtrArray *learners, GString *page)
@@ -122,7 +56,7 @@ static void add_heat_maps(const Evaluation *evaluation, const GPtrArray *learner
                  "runs holds for another. Darker is better.</p>\n<div class=\"cards\">\n");
     for (guint index = 0; index < learners->len; index++) {
         g_autofree char *name = g_strdup_printf("transfer-%u", index + 1);
-        add_chart(page, draw_heat_map(evaluation, learners->pdata[index]), name);
+        add_chart(page, plot_heat_map(evaluation, learners->pdata[index]), name);
     }
     markup(page, "</div>\n");
 }
@@ -227,18 +161,17 @@ static void add_suspects(const GArray *suspects, GString *page)
     markup(page, "</table></div>\n");
 }
 
-void evaluation_append_html(const Evaluation *evaluation, GString *page)
+void evaluation_write_html(const Evaluation *evaluation, FILE *stream)
 {
-    g_autoptr(GPtrArray) learners = g_ptr_array_new();
-    for (guint index = 0; index < evaluation->measurements->len; index++)
-        position_of(learners, measurement_at(evaluation, index)->learner);
+    g_autoptr(GPtrArray) learners = evaluation_learners(evaluation);
+    g_autoptr(GString) page = g_string_new(NULL);
     page_begin(page, "How well verdicts can be predicted");
     page_add_sentences(page, evaluation->notes);
     if (learners->len) {
         if (evaluation->kind == EVALUATION_COMPARISON)
             add_comparison(evaluation, page);
         else if (evaluation->kind == EVALUATION_CURVE)
-            add_curves(evaluation, learners, page);
+            add_curves(evaluation, page);
         else
             add_heat_maps(evaluation, learners, page);
         add_table(evaluation, page);
@@ -247,4 +180,5 @@ void evaluation_append_html(const Evaluation *evaluation, GString *page)
     if (evaluation->kind == EVALUATION_COMPARISON)
         add_suspects(evaluation->suspects, page);
     page_end(page);
+    fwrite(page->str, 1, page->len, stream);
 }

@@ -7,7 +7,9 @@
 #include "explain/report.h"
 
 #define MOST_PICTURES 40
-#define MOST_STATES_BESIDE_A_RULE 10
+#define MOST_STATES_OF_A_RULE 10
+#define MOST_STATES_UNFOLDED 5
+#define LONGEST_HEADLINE 140
 #define MOST_BARS 40
 #define MOST_STEPS 24
 
@@ -40,10 +42,17 @@ static void add_picture(const Overview *overview, const RankedRule *rule, GStrin
     g_autoptr(whyseq_error) error = NULL;
     g_autofree char *name =
         rule ? g_strdup_printf("rule-%zu", rule->number) : g_strdup("automaton");
-    if (picture_append_svg(overview, rule, svg, &error))
-        page_add_figure(page, svg, name);
-    else
+    uint32_t states = picture_append_svg(overview, rule, svg, &error);
+    if (!states) {
         markup(page, "<p class=\"soft\">No picture: %s.</p>\n", whyseq_error_message(error));
+        return;
+    }
+    bool folded = rule && !overview->one_rule && states > MOST_STATES_UNFOLDED;
+    if (folded)
+        markup(page, "<details><summary>Show its automaton of %u states</summary>\n", states);
+    page_add_figure(page, svg, name);
+    if (folded)
+        markup(page, "</details>\n");
 }
 
 static void add_example(const RuleSummary *rule, const Alphabet *alphabet, GString *page)
@@ -67,10 +76,11 @@ static void add_rule(const Overview *overview, const RankedRule *rule, bool draw
     evidence[0] = g_ascii_toupper(evidence[0]);
     markup(page,
            "<section class=\"card rule\" id=\"rule-%zu\"><div>\n"
-           "<h3><span class=\"rank\">%zu.</span>%s</h3>\n"
+           "<h3 class=\"%s\"><span class=\"rank\">%zu.</span>%s</h3>\n"
            "<div class=\"meter\"><i style=\"width:%s\"></i></div>\n<p class=\"soft\">%s.</p>\n",
-           rule->number, rule->number, rule->summary->sentence,
-           percent(MIN(rule->summary->coverage, 1)).text, evidence);
+           rule->number, strlen(rule->summary->sentence) > LONGEST_HEADLINE ? "long" : "",
+           rule->number, rule->summary->sentence, percent(MIN(rule->summary->coverage, 1)).text,
+           evidence);
     add_example(rule->summary, overview->trained->alphabet, page);
     markup(page, "</div>\n");
     if (drawn)
@@ -91,7 +101,7 @@ static void add_rules(const Overview *overview, GString *page)
     markup(page, "</p>\n");
     Overview small = *overview;
     if (!overview->one_rule)
-        small.most_states = MIN(overview->most_states, MOST_STATES_BESIDE_A_RULE);
+        small.most_states = MIN(overview->most_states, MOST_STATES_OF_A_RULE);
     for (size_t position = 0; position < overview->rule_count; position++) {
         const RankedRule *rule = &overview->rules[position];
         bool drawn = position < MOST_PICTURES && (size_t)rule->index < overview->finite_rule_count;

@@ -29,17 +29,29 @@ float *estimate_traffic(const Dfa *dfa, const whyseq_model *trained)
     return traffic;
 }
 
+/* A picture that shows no bad state would not say what goes wrong. */
+static GArray *shortest_bad_run(const Dfa *dfa)
+{
+    GArray *events = dfa_shortest_run(dfa, WHYSEQ_BLOCKED);
+    return events ? events : dfa_shortest_run(dfa, WHYSEQ_FAIL);
+}
+
 bool *choose_busiest_states(const Dfa *dfa, const float *traffic, uint32_t most)
 {
     bool *chosen = g_new0(bool, dfa->state_count);
     /* From the chosen states. An edge that no run took still counts for a little. */
     g_autofree double *inflow = g_new0(double, dfa->state_count);
+    g_autoptr(GArray) path = shortest_bad_run(dfa);
     size_t state = dfa->start;
     for (uint32_t count = 0; count < MIN(most, dfa->state_count); count++) {
         chosen[state] = true;
         for (uint32_t event = 0; event < dfa->event_count; event++)
             inflow[dfa_step(dfa, state, event)] +=
                 traffic[state * dfa->event_count + event] + 1e-30;
+        if (path && count < path->len) {
+            state = dfa_step(dfa, state, g_array_index(path, Event, count));
+            continue;
+        }
         for (size_t other = 0; other < dfa->state_count; other++)
             if (!chosen[other] && (chosen[state] || inflow[other] > inflow[state]))
                 state = other;

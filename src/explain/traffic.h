@@ -7,6 +7,6 @@
  * events at random, each as often as in training. One value an edge; release it with g_free. */
 float *estimate_traffic(const Dfa *dfa, const whyseq_model *trained);
 
-/* For each state, whether it is among `most` that grow from the start along the heaviest edges.
- * Release it with g_free. */
+/* For each state, whether it is among the `most` to draw: those of a shortest bad run, then those
+ * that the heaviest edges lead to. Release it with g_free. */
 bool *choose_busiest_states(const Dfa *dfa, const float *traffic, uint32_t most);

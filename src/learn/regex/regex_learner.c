@@ -5,15 +5,15 @@
 
 static const whyseq_option options[] = {
     {"prefixes", WHYSEQ_OPTION_FLAG, NULL, "true",
-     "count the steps before a marked step as a passing run", offsetof(RegexOptions, prefixes)},
-    {"widen", WHYSEQ_OPTION_FLAG, NULL, "true", "rewrite in more ways than the paper's two",
+     "Count the steps before a marked step as a passing run", offsetof(RegexOptions, prefixes)},
+    {"widen", WHYSEQ_OPTION_FLAG, NULL, "true", "Rewrite in more ways than the paper's two",
      offsetof(RegexOptions, widen)},
     {"prune", WHYSEQ_OPTION_FLAG, NULL, "true",
-     "keep only the expressions that lower the training error", offsetof(RegexOptions, prune)},
+     "Keep only the expressions that lower the training error", offsetof(RegexOptions, prune)},
     {"plateau", WHYSEQ_OPTION_INTEGER, "N", "12",
-     "end a climb after rewriting N expressions with no gain", offsetof(RegexOptions, plateau), 1,
+     "End a climb after rewriting N expressions with no gain", offsetof(RegexOptions, plateau), 1,
      1000000},
-    {"effort", WHYSEQ_OPTION_REAL, "X", "1", "scales the budget of the search",
+    {"effort", WHYSEQ_OPTION_REAL, "X", "1", "Scales the budget of the search",
      offsetof(RegexOptions, effort), 0.001, 1000},
     {NULL},
 };
