@@ -16,7 +16,7 @@ static float gain_of(const RuleGoal *goal, float good, float bad, Tally total)
 {
     if (!leans_right(goal, good, bad, total))
         return 0;
-    return goal->likelihood ? likelihood_gain(good, bad, total) : split_gain(good, bad, total);
+    return goal->listed ? likelihood_gain(good, bad, total) : split_gain(good, bad, total);
 }
 
 static float conjunction_cost(const Pool *pool, const Conjunction *rule)
@@ -53,7 +53,7 @@ VECTORISED static void rate_columns(const RuleGoal *goal, size_t count, Tally in
                                     float sums[2][POOL_COLUMNS])
 {
     float *restrict first = sums[false], *restrict second = sums[true];
-    if (goal->likelihood) {
+    if (goal->listed) {
         for (size_t column = 0; column < count; column++) {
             float good = first[column], bad = second[column];
             first[column] = gain_of(goal, good, bad, total);
@@ -71,6 +71,11 @@ VECTORISED static void rate_columns(const RuleGoal *goal, size_t count, Tally in
     }
 }
 
+static bool complement_reads_well(const Pattern *pattern)
+{
+    return pattern->condition_count == 0 || phrase_is_end(&pattern->phrase);
+}
+
 /* False if no clause has any gain. */
 static bool add_best_clause(const Pool *pool, const Sample *sample, const RuleGoal *goal,
                             Random *random, Conjunction *rule)
@@ -85,6 +90,8 @@ static bool add_best_clause(const Pool *pool, const Sample *sample, const RuleGo
             float score =
                 gain - goal->cost_weight * (pool->costs[column] + COMPLEMENT_COST * below);
             if (score <= best || gain <= 1e-3F || random_real(random) < goal->dropout)
+                continue;
+            if (below && goal->listed && !complement_reads_well(pool_pattern(pool, column)))
                 continue;
             best = score;
             rule->terms[rule->count].column = column;

@@ -4,8 +4,9 @@
 #define MAX_LIST 24
 #define SAMPLE_SIZE 4096
 #define RESTARTS 4
-/* Costs are somewhat overstated, since many descriptions mean the same. */
-#define LIST_COST_WEIGHT 0.8F
+/* A listed rule pays for its whole description and these nats more, so chance seldom gives one. */
+#define LIST_COST_WEIGHT 1.0F
+#define LEAST_SURPLUS 2.5F
 
 /* Takes each clause out in turn and grows the rest again, since the first was chosen blind. */
 static float polish(const Study *study, const Sample *sample, const RuleGoal *goal,
@@ -27,7 +28,7 @@ static float best_rule(const Study *study, const float *weights, Conjunction *be
 {
     g_auto(Sample) sample = sample_rows(study->pool->table, weights, SAMPLE_SIZE, study->random);
     RuleGoal goal = {
-        .bad = true, .final = study->final, .likelihood = true, .cost_weight = LIST_COST_WEIGHT};
+        .bad = true, .final = study->final, .listed = true, .cost_weight = LIST_COST_WEIGHT};
     float best_score = -G_MAXFLOAT;
     for (int restart = 0; restart < RESTARTS; restart++) {
         Conjunction rule = {0};
@@ -67,13 +68,15 @@ GArray *list_patterns(const Study *study)
         bool explains_all = list->len == 0 && tally_f1(both, all) == 1;
         bool helps = tally_f1(both, all) > tally_f1(flagged, all) &&
                      added.of[true] >= LEAST_CHANCE * (added.of[true] + added.of[false]);
-        if (rule.count == 0 || !(explains_all || (score > 0 && helps)))
+        if (rule.count == 0 || !(explains_all || (score > LEAST_SURPLUS && helps)))
             break;
         g_array_append_val(list, rule);
         flagged = both;
         for (size_t row = 0; row < pool->table->count; row++)
             weights[row] *= !pool_covers(pool, &rule, row);
     }
+    if (all.of[true] - flagged.of[true] > all.of[false] - flagged.of[false] && !study->final)
+        g_array_append_vals(list, &(Conjunction){1, {{ALWAYS_COLUMN}}}, 1);
     return list;
 }
 

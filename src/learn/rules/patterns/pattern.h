@@ -76,6 +76,11 @@ static inline uint16_t condition_top(const Condition *condition)
     return MIN((1U << g_bit_storage(MAX(4U * condition->level, 63))) - 1, MAX_COUNTER);
 }
 
+static inline bool phrase_is_end(const Phrase *phrase)
+{
+    return phrase->length == 1 && phrase->events[0] == BOUNDARY;
+}
+
 static inline Phrase phrase_part(const Phrase *phrase, unsigned start, unsigned length)
 {
     Phrase part = {.length = length};

@@ -6,16 +6,6 @@
 /* Levels that are drawn at random for each pattern, besides 1 and the best. */
 #define RANDOM_LEVELS 2
 
-Pool *pool_new(const RowTable *table, whyseq_error **error)
-{
-    g_autoptr(Pool) pool = g_new0(Pool, 1);
-    pool->table = table;
-    pool->patterns.state_size = sizeof(Pattern);
-    pool->signatures.state_size = sizeof(uint64_t);
-    pool->bits = allocate_large(table->count + 1, sizeof *pool->bits, "mined patterns", error);
-    return pool->bits ? g_steal_pointer(&pool) : NULL;
-}
-
 void pool_free(Pool *pool)
 {
     if (!pool)
@@ -110,6 +100,23 @@ static bool add_column(Pool *pool, const Pattern *pattern, const uint16_t *count
     pool->columns[column] = (Column){number, level};
     pool->costs[column] = cost;
     return true;
+}
+
+Pool *pool_new(const RowTable *table, whyseq_error **error)
+{
+    static const Pattern end_of_run = {{1, {BOUNDARY}}};
+    g_autoptr(Pool) pool = g_new0(Pool, 1);
+    pool->table = table;
+    pool->patterns.state_size = sizeof(Pattern);
+    pool->signatures.state_size = sizeof(uint64_t);
+    pool->bits = allocate_large(table->count + 1, sizeof *pool->bits, "mined patterns", error);
+    g_autofree uint16_t *counts = g_new(uint16_t, table->count);
+    for (size_t row = 0; row < table->count; row++)
+        counts[row] = 1;
+    if (!pool->bits || !add_column(pool, &end_of_run, counts, 1, error))
+        return NULL;
+    pool->costs[ALWAYS_COLUMN] = 0; /* So that no other pattern takes its place. */
+    return g_steal_pointer(&pool);
 }
 
 bool pool_add(Pool *pool, const Pattern *patterns, size_t count, const Sample *sample,

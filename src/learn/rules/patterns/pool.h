@@ -7,6 +7,9 @@
 #define POOL_COLUMNS 8192
 #define POOL_WORDS (POOL_COLUMNS / 32)
 
+/* The first column holds for every row. */
+#define ALWAYS_COLUMN 0
+
 /* The rows in which a pattern matches at least `level` steps. No two columns are equal. */
 typedef struct {
     uint32_t pattern, level;

@@ -111,7 +111,7 @@ float level_cost(uint32_t level)
     return level > 1 ? 1 + 0.3F * logf(level) : 0;
 }
 
-static float log_likelihood(float good, float bad)
+float log_likelihood(float good, float bad)
 {
     float all = good + bad;
     return (good > 1e-3F ? good * logf(good / all) : 0) + (bad > 1e-3F ? bad * logf(bad / all) : 0);

@@ -54,7 +54,9 @@ static inline float split_gain(float inside_good, float inside_bad, Tally total)
            all_lead * all_lead / (all + 1);
 }
 
-/* The same in nats, for weights that count runs. */
+/* Of these numbers of runs under their own rates, in nats. */
+float log_likelihood(float good, float bad);
+/* What a split adds to that. */
 float likelihood_gain(float inside_good, float inside_bad, Tally total);
 
 /* The F1 of calling the `flagged` part of `total` bad. */

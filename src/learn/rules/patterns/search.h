@@ -11,7 +11,8 @@
 typedef struct {
     bool bad;        /* The outcome that is to be commoner inside it than outside. */
     bool final;      /* No clause may be a complement. */
-    bool likelihood; /* Judge by log likelihood, for weights that count runs; else by split_gain. */
+    /* For people to read: judged by likelihood_gain, and with no double negative. */
+    bool listed;
     float cost_weight;
     float dropout; /* The share of the columns that is left out, at random. */
 } RuleGoal;

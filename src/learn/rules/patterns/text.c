@@ -1,15 +1,10 @@
 /* Failure rules as sentences. */
 #include "learn/rules/patterns/pattern.h"
 
-static bool is_end_of_run(const Phrase *phrase)
-{
-    return phrase->length == 1 && phrase->events[0] == BOUNDARY;
-}
-
 /* "a", "[a b]", "the opening [a b]" and so on. */
 static void append_phrase(GString *text, const Phrase *phrase, const Alphabet *alphabet)
 {
-    if (phrase->length == 0 || is_end_of_run(phrase)) {
+    if (phrase->length == 0 || phrase_is_end(phrase)) {
         g_string_append(text, phrase->length ? "the end of the run" : "steps");
         return;
     }
@@ -59,7 +54,7 @@ static void append_broken(GString *text, const Clause *clause, const Phrase *phr
 {
     Phrase head = phrase_part(phrase, 0, phrase->length - 1);
     Phrase last = phrase_part(phrase, phrase->length - 1, 1);
-    if (is_end_of_run(&head))
+    if (phrase_is_end(&head))
         g_string_append(text, "the start of the run");
     else
         append_phrase(text, &head, alphabet);
@@ -72,23 +67,37 @@ static void append_broken(GString *text, const Clause *clause, const Phrase *phr
 static void append_clause(GString *text, const Clause *clause, const Pattern *pattern,
                           const Alphabet *alphabet)
 {
+    /* A run ends exactly once, so "does not end with" can be said without the negation. */
+    bool at_end = phrase_is_end(&pattern->phrase) && pattern->condition_count && clause->level == 1;
+    bool flipped = at_end && clause->below;
     if (pattern->broken) {
         append_broken(text, clause, &pattern->phrase, alphabet);
-    } else if (is_end_of_run(&pattern->phrase)) {
-        g_string_append(text, clause->below ? "the run does not end" : "the run ends");
+    } else if (at_end) {
+        g_string_append(text, "the run ends");
     } else {
         append_phrase(text, &pattern->phrase, alphabet);
         append_frequency(text, clause);
     }
     for (unsigned index = 0; index < pattern->condition_count; index++) {
-        g_string_append(text, index ? " and " : " with ");
-        append_condition(text, &pattern->conditions[index], alphabet);
+        Condition condition = pattern->conditions[index];
+        condition.below ^= flipped;
+        g_string_append(text, index == 0 ? " with " : flipped ? " or " : " and ");
+        append_condition(text, &condition, alphabet);
     }
+}
+
+static bool always_fires(const PatternRule *rule, const Pattern *patterns)
+{
+    const Pattern *pattern = &patterns[rule->clauses[0].pattern];
+    return rule->clause_count == 1 && rule->clauses[0].level == 1 && !rule->clauses[0].below &&
+           phrase_is_end(&pattern->phrase) && pattern->condition_count == 0;
 }
 
 char *pattern_rule_sentence(const PatternRule *rule, const Pattern *patterns,
                             const Alphabet *alphabet)
 {
+    if (always_fires(rule, patterns))
+        return g_strdup("fails whatever happens, as most training runs with no other pattern do");
     GString *text = g_string_new("fails when ");
     for (unsigned index = 0; index < rule->clause_count; index++) {
         const Clause *clause = &rule->clauses[index];

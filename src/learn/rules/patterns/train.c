@@ -3,8 +3,9 @@
 #include "runs/split.h"
 
 #define MOST_STAGES 24
-/* The list is kept if its F1 is no more than this below the vote's. */
-#define LIST_ALLOWANCE 0.002F
+/* How far the list may trail the vote and still be kept: in F1, and in nats of likelihood. */
+#define F1_ALLOWANCE 0.002F
+#define LIKELIHOOD_ALLOWANCE 3.0
 
 static void committee_clear(Committee *committee)
 {
@@ -128,7 +129,31 @@ static float held_out_f1(const Committee *committee, const VoteTrial *trial)
     return tally_f1(flagged, total);
 }
 
-/* Keeps the vote unless the list does as well, both on new runs and on ones that repeat. */
+/* How much likelier the vote's chances make the held-out verdicts than the list's two rates do. */
+static double likelihood_lead(const Committee *committee, const VoteTrial *trial)
+{
+    Tally flagged = {0}, total = {0};
+    double lead = 0;
+    for (size_t index = 0; index < committee->table->whole_count; index++) {
+        const Row *row = &committee->table->rows[index];
+        float weight = row_vote_weight(row), chance = trial->chances[index];
+        lead += weight * logf(MAX(row->bad ? chance : 1 - chance, 1e-6F));
+        total.of[row->bad] += weight;
+        flagged.of[row->bad] += weight * committee->listed[index];
+    }
+    return lead - log_likelihood(total.of[false], total.of[true]) -
+           likelihood_gain(flagged.of[false], flagged.of[true], total);
+}
+
+/* Where failures are few, the list's F1 can match the vote's by luck; its likelihood seldom does.
+ * `list_f1`, on the training runs, covers the case in which most runs repeat. */
+static bool list_does_as_well(const Committee *committee, const VoteTrial *trial, float list_f1)
+{
+    return held_out_f1(committee, NULL) + F1_ALLOWANCE >= held_out_f1(committee, trial) &&
+           list_f1 + F1_ALLOWANCE >= trial->f1 &&
+           likelihood_lead(committee, trial) <= LIKELIHOOD_ALLOWANCE;
+}
+
 static bool try_vote(Patterns *patterns, const Committee *committee, float list_f1,
                      const Training *training, whyseq_error **error)
 {
@@ -137,8 +162,7 @@ static bool try_vote(Patterns *patterns, const Committee *committee, float list_
     g_autoptr(Vote) vote = committee_vote(committee, &trial, error);
     if (!vote)
         return false;
-    if (held_out_f1(committee, NULL) + LIST_ALLOWANCE < held_out_f1(committee, &trial) ||
-        list_f1 + LIST_ALLOWANCE < trial.f1)
+    if (!list_does_as_well(committee, &trial, list_f1))
         patterns->vote = g_steal_pointer(&vote);
     for (size_t run = 0; training->held_out && run < training->runs->count; run++) {
         size_t row = committee->table->row_of_run[run];
