@@ -1,0 +1,10 @@
+# Each fuzz_*.c is a libFuzzer program, which scripts/fuzz runs.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz_*.c)
+add_custom_target(fuzzers)
+foreach(source IN LISTS fuzz_sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source} harness.c json_mutation.c)
+  target_link_libraries(${name} PRIVATE test_support whyseq_objects)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name})
+endforeach()
