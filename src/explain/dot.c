@@ -1,35 +1,31 @@
 #include "explain/dot.h"
 
-#include "explain/phrases.h"
+#include "explain/bundle.h"
 #include "explain/traffic.h"
 
 #define RED "\"#c62828\""
-#define MOST_NAMES 12
-#define LONGEST_NAME 40
-#define LABEL_WIDTH 22
 /* In bytes. Graphviz refuses a string of 16 KiB, and escapes take room. */
 #define LONGEST_LABEL 2000
 /* Above this many states, edges to one shared end would cross the whole picture. */
-#define SHARED_END_LIMIT 10
-/* Stands for all the states that are not drawn. */
-#define ELSEWHERE UINT32_MAX
+#define SHARED_END_LIMIT 5
+/* Above this many arrows, a picture is a tangle. It then keeps an arrow into each state and a few
+ * heavy ones, and writes each other step inside the state that it leaves. */
+#define TANGLE_LIMIT 36
+#define MOST_EXTRA_ARROWS 10
+#define HEAVY 0.3
+#define VERY_HEAVY 0.7
 
 typedef struct {
     const Drawing *drawing;
     GString *text;
     const float *traffic;
     const bool *drawn;
-    bool private_ends;
-    double heaviest; /* The most traffic between two different states. */
+    bool *entered; /* Whether an arrow leads to the state yet. */
+    bool tangled;
+    double heaviest;    /* The most traffic between two different states. */
+    double extra_floor; /* In a tangle, more traffic than this earns an arrow. */
     unsigned drew;
 } Canvas;
-
-/* The parallel edges from one state to another. */
-typedef struct {
-    uint32_t target;
-    GArray *events;
-    double traffic;
-} Bundle;
 
 void dot_append_label(GString *text, const char *words, size_t width)
 {
@@ -55,154 +51,132 @@ void dot_append_label(GString *text, const char *words, size_t width)
     g_string_append_printf(text, "%s%s\"", *at ? "…" : "", width && *words ? line_end : "");
 }
 
-static void clear_bundle(void *bundle)
-{
-    g_array_unref(((Bundle *)bundle)->events);
-}
-
-static GArray *bundle_edges(const Canvas *canvas, uint32_t state)
+static bool is_bad_end(const Canvas *canvas, uint32_t state)
 {
     const Dfa *dfa = canvas->drawing->dfa;
-    GArray *bundles = g_array_new(false, false, sizeof(Bundle));
-    g_array_set_clear_func(bundles, clear_bundle);
-    for (Event event = 0; event < dfa->event_count; event++) {
-        uint32_t target = dfa_step(dfa, state, event);
-        target = canvas->drawn[target] ? target : ELSEWHERE;
-        guint index = 0;
-        while (index < bundles->len && g_array_index(bundles, Bundle, index).target != target)
-            index++;
-        if (index == bundles->len)
-            g_array_append_vals(bundles, &(Bundle){target, g_array_new(0, 0, sizeof event)}, 1);
-        Bundle *bundle = &g_array_index(bundles, Bundle, index);
-        g_array_append_val(bundle->events, event);
-        bundle->traffic += canvas->traffic[(size_t)state * dfa->event_count + event];
-    }
-    return bundles;
+    return state != ELSEWHERE && verdict_is_bad(dfa->verdicts[state]) && dfa_is_sink(dfa, state);
 }
 
-/* The bundle that is large enough to stand for "all the rest", or NULL. */
-static const Bundle *remainder_of(const GArray *bundles, uint32_t state)
-{
-    const Bundle *remainder = NULL;
-    size_t largest = 2;
-    for (guint index = 0; index < bundles->len; index++) {
-        const Bundle *bundle = &g_array_index(bundles, Bundle, index);
-        /* Loops are favoured, as they then need no line at all. */
-        size_t size = bundle->target == state ? 2 * bundle->events->len : bundle->events->len - 1;
-        if (size > largest) {
-            largest = size;
-            remainder = bundle;
-        }
-    }
-    return remainder;
-}
-
-static char *list_names(const GArray *events, const Alphabet *alphabet)
-{
-    GString *names = g_string_new(NULL);
-    size_t shown = events->len > MOST_NAMES ? MOST_NAMES - 2 : events->len, line_start = 0;
-    for (size_t index = 0; index < shown; index++) {
-        g_autofree char *word =
-            shorten(alphabet_word(alphabet, g_array_index(events, Event, index)), LONGEST_NAME);
-        bool wrap = index && names->len - line_start + strlen(word) > LABEL_WIDTH;
-        g_string_append(names, wrap ? ",\n" : index ? ", " : "");
-        line_start = wrap ? names->len : line_start;
-        g_string_append(names, word);
-    }
-    if (shown < events->len)
-        g_string_append_printf(names, "\n(and %zu more)", events->len - shown);
-    return g_string_free(names, false);
-}
-
-static bool is_bad_end(const Dfa *dfa, uint32_t state)
-{
-    return verdict_is_bad(dfa->verdicts[state]) && dfa_is_sink(dfa, state);
-}
-
-static void append_node(Canvas *canvas, const char *name, uint32_t state)
+/* Otherwise each edge that leads there gets a node of its own. */
+static bool has_one_node(const Canvas *canvas, uint32_t state)
 {
     const Dfa *dfa = canvas->drawing->dfa;
-    g_string_append_printf(canvas->text, "  %s [", name);
-    if (state == ELSEWHERE) {
-        g_string_append(canvas->text, "label=\"…\" shape=plain style=\"\"");
-    } else if (is_bad_end(dfa, state)) {
-        g_string_append_printf(canvas->text,
-                               "label=\"%s\" shape=box style=\"filled,rounded\" height=0.3 "
-                               "fontcolor=white color=" RED " fillcolor=" RED,
-                               whyseq_verdict_name(dfa->verdicts[state]));
-    } else {
-        if (state == dfa->start)
-            g_string_append(canvas->text, "label=\"start\" penwidth=2");
-        else
-            g_string_append_printf(canvas->text, "label=\"s%u\"", state);
-        if (verdict_is_bad(dfa->verdicts[state])) {
-            g_string_append(canvas->text, " peripheries=2 color=" RED " fillcolor=\"#f9cfcf\"");
-            canvas->drew |= DREW_FAILING_STATES;
-        }
-    }
-    g_string_append(canvas->text, "]\n");
-}
-
-static bool has_shared_node(const Canvas *canvas, uint32_t state)
-{
     return state != ELSEWHERE && canvas->drawn[state] &&
-           !(canvas->private_ends && is_bad_end(canvas->drawing->dfa, state));
+           (dfa->state_count <= SHARED_END_LIMIT || !is_bad_end(canvas, state));
 }
 
-static char *node_name(const Canvas *canvas, uint32_t state, uint32_t source)
+static char *node_id(const Canvas *canvas, uint32_t state, uint32_t source)
 {
     size_t number = canvas->drawing->number;
-    if (has_shared_node(canvas, state))
+    if (has_one_node(canvas, state))
         return g_strdup_printf("s%zu_%u", number, state);
     return g_strdup_printf("s%zu_%u_from_%u", number, state, source);
 }
 
-static void append_edge(Canvas *canvas, uint32_t state, const Bundle *bundle, const char *label)
+static char *state_name(const Canvas *canvas, uint32_t state)
 {
-    g_autofree char *source = node_name(canvas, state, state);
-    g_autofree char *target = node_name(canvas, bundle->target, state);
-    if (!has_shared_node(canvas, bundle->target))
-        append_node(canvas, target, bundle->target);
+    if (state == ELSEWHERE)
+        return g_strdup("…");
+    if (is_bad_end(canvas, state))
+        return g_strdup(whyseq_verdict_name(canvas->drawing->dfa->verdicts[state]));
+    return state == canvas->drawing->dfa->start ? g_strdup("start") : g_strdup_printf("s%u", state);
+}
+
+/* `steps` are lines to write inside it. */
+static void append_node(Canvas *canvas, uint32_t state, uint32_t source, const char *steps)
+{
+    GString *text = canvas->text;
+    g_autofree char *id = node_id(canvas, state, source);
+    g_autofree char *name = state_name(canvas, state);
+    g_autofree char *label = g_strconcat(name, steps, NULL);
+    g_string_append_printf(text, "  %s [label=", id);
+    dot_append_label(text, label, *steps ? SIZE_MAX : 0);
+    if (*steps || is_bad_end(canvas, state))
+        g_string_append(text, " shape=box style=\"filled,rounded\" height=0.3 margin=\"0.1,0.05\"");
+    if (state == ELSEWHERE) {
+        g_string_append(text, " shape=plain style=\"\"");
+    } else if (is_bad_end(canvas, state)) {
+        g_string_append(text, " fontcolor=white color=" RED " fillcolor=" RED);
+    } else if (verdict_is_bad(canvas->drawing->dfa->verdicts[state])) {
+        g_string_append(text, " peripheries=2 color=" RED " fillcolor=\"#f9cfcf\"");
+        canvas->drew |= DREW_FAILING_STATES;
+    }
+    g_string_append(text, state == canvas->drawing->dfa->start ? " penwidth=2]\n" : "]\n");
+}
+
+static void append_arrow(Canvas *canvas, uint32_t state, const Bundle *bundle, const char *label)
+{
+    g_autofree char *source = node_id(canvas, state, state);
+    g_autofree char *target = node_id(canvas, bundle->target, state);
     g_string_append_printf(canvas->text, "  %s -> %s [label=", source, target);
     dot_append_label(canvas->text, label, 0);
     double share = canvas->heaviest ? bundle->traffic / canvas->heaviest : 0;
-    bool heavy = share >= 0.3;
-    if (heavy)
-        g_string_append_printf(canvas->text, " penwidth=%s weight=4", share >= 0.7 ? "3" : "2");
-    if (bundle->target != ELSEWHERE && is_bad_end(canvas->drawing->dfa, bundle->target))
+    if (share >= HEAVY)
+        g_string_append_printf(canvas->text, " penwidth=%d weight=4", share >= VERY_HEAVY ? 3 : 2);
+    if (is_bad_end(canvas, bundle->target))
         g_string_append(canvas->text, " color=" RED " fontcolor=" RED);
-    else if (heavy)
+    else if (share >= HEAVY)
         g_string_append(canvas->text, " color=\"#27364b\"");
     g_string_append(canvas->text, "]\n");
+    if (has_one_node(canvas, bundle->target))
+        canvas->entered[bundle->target] = true;
+    else
+        append_node(canvas, bundle->target, state, "");
 }
 
-static void append_edges(Canvas *canvas, uint32_t state)
+static bool earns_arrow(const Canvas *canvas, uint32_t state, const Bundle *bundle)
 {
-    g_autoptr(GArray) bundles = bundle_edges(canvas, state);
-    const Bundle *remainder = remainder_of(bundles, state);
-    for (guint index = 0; index < bundles->len; index++) {
+    if (!canvas->tangled || is_bad_end(canvas, bundle->target))
+        return true;
+    return bundle->target != ELSEWHERE && bundle->target != state &&
+           (!canvas->entered[bundle->target] || bundle->traffic > canvas->extra_floor);
+}
+
+static void append_state(Canvas *canvas, uint32_t state)
+{
+    const Drawing *drawing = canvas->drawing;
+    g_autoptr(GArray) bundles = bundle_edges(drawing->dfa, canvas->traffic, canvas->drawn, state);
+    const Bundle *rest = bundle_of_the_rest(bundles, state);
+    g_autoptr(GString) steps = g_string_new(NULL);
+    for (guint index = 0; !is_bad_end(canvas, state) && index < bundles->len; index++) {
         const Bundle *bundle = &g_array_index(bundles, Bundle, index);
-        if (bundle != remainder) {
-            g_autofree char *names = list_names(bundle->events, canvas->drawing->trained->alphabet);
-            append_edge(canvas, state, bundle, names);
-        } else if (bundle->target != state) {
-            append_edge(canvas, state, bundle, bundles->len > 1 ? "(any other)" : "(any)");
-        } else {
+        g_autofree char *label = bundle != rest
+                                     ? bundle_names(bundle, drawing->trained->alphabet)
+                                     : g_strdup(bundles->len > 1 ? "(any other)" : "(any)");
+        g_autofree char *target = state_name(canvas, bundle->target);
+        if (bundle == rest && bundle->target == state)
             canvas->drew |= DREW_LOOPS_HIDDEN;
-        }
+        else if (earns_arrow(canvas, state, bundle))
+            append_arrow(canvas, state, bundle, label);
+        else
+            g_string_append_printf(steps, "\n%s → %s", label, target);
     }
+    canvas->drew |= steps->len ? DREW_STEPS_INSIDE : 0;
+    append_node(canvas, state, state, steps->str);
 }
 
-static double heaviest_bundle(const Canvas *canvas)
+static int heavier_first(const void *first, const void *second)
 {
-    double heaviest = 0;
-    for (uint32_t state = 0; state < canvas->drawing->dfa->state_count; state++) {
-        g_autoptr(GArray) bundles = canvas->drawn[state] ? bundle_edges(canvas, state) : NULL;
+    double left = *(const double *)first, right = *(const double *)second;
+    return (left < right) - (left > right);
+}
+
+static void weigh_bundles(Canvas *canvas)
+{
+    const Dfa *dfa = canvas->drawing->dfa;
+    g_autoptr(GArray) weights = g_array_new(true, true, sizeof(double));
+    for (uint32_t state = 0; state < dfa->state_count; state++) {
+        g_autoptr(GArray) bundles =
+            canvas->drawn[state] ? bundle_edges(dfa, canvas->traffic, canvas->drawn, state) : NULL;
         for (guint index = 0; bundles && index < bundles->len; index++)
             if (g_array_index(bundles, Bundle, index).target != state)
-                heaviest = MAX(heaviest, g_array_index(bundles, Bundle, index).traffic);
+                g_array_append_val(weights, g_array_index(bundles, Bundle, index).traffic);
     }
-    return heaviest;
+    g_array_sort(weights, heavier_first);
+    canvas->heaviest = weights->len ? g_array_index(weights, double, 0) : 0;
+    canvas->tangled = weights->len > TANGLE_LIMIT;
+    if (canvas->tangled)
+        canvas->extra_floor = g_array_index(weights, double, MOST_EXTRA_ARROWS);
 }
 
 unsigned dot_append_automaton(GString *text, const Drawing *drawing)
@@ -211,17 +185,13 @@ unsigned dot_append_automaton(GString *text, const Drawing *drawing)
     g_autofree float *estimate = dfa->traffic ? NULL : estimate_traffic(dfa, drawing->trained);
     const float *traffic = estimate ? estimate : dfa->traffic;
     g_autofree bool *drawn = choose_busiest_states(dfa, traffic, drawing->most_states);
-    Canvas canvas = {drawing, text, traffic, drawn, dfa->state_count > SHARED_END_LIMIT};
-    canvas.heaviest = heaviest_bundle(&canvas);
+    g_autofree bool *entered = g_new0(bool, dfa->state_count);
+    entered[dfa->start] = true;
+    Canvas canvas = {drawing, text, traffic, drawn, entered};
     canvas.drew = estimate ? DREW_ESTIMATED_TRAFFIC : DREW_COUNTED_TRAFFIC;
-    for (uint32_t state = 0; state < dfa->state_count; state++) {
-        if (!has_shared_node(&canvas, state))
-            continue;
-        g_autofree char *name = node_name(&canvas, state, state);
-        append_node(&canvas, name, state);
-    }
+    weigh_bundles(&canvas);
     for (uint32_t state = 0; state < dfa->state_count; state++)
-        if (drawn[state] && !is_bad_end(dfa, state))
-            append_edges(&canvas, state);
+        if (has_one_node(&canvas, state))
+            append_state(&canvas, state);
     return canvas.drew;
 }

@@ -16,6 +16,7 @@ enum {
     DREW_FAILING_STATES = 2,
     DREW_ESTIMATED_TRAFFIC = 4,
     DREW_COUNTED_TRAFFIC = 8,
+    DREW_STEPS_INSIDE = 16,
 };
 
 /* Appends the statements for the nodes and edges, and returns DREW_ flags. */

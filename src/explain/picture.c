@@ -5,7 +5,8 @@
 #include "explain/explain.h"
 #include "model/machine.h"
 
-#define TITLE_WIDTH 70
+#define TITLE_WIDTH 28
+#define LEGEND_WIDTH 70
 #define DRAWING_SECONDS 60
 
 /* The limits on passes keep a dense automaton from taking minutes. */
@@ -52,8 +53,10 @@ static void sheet_end(const Sheet *sheet, bool with_legend)
         g_string_append_printf(legend,
                                "\nOnly the %u busiest states are drawn; … stands for the rest.",
                                sheet->overview->most_states);
-    if (with_legend && sheet->drew & DREW_FAILING_STATES)
-        g_string_append(legend, "\nA run fails if it ends in a red circle.");
+    if (sheet->drew & DREW_STEPS_INSIDE)
+        g_string_append(legend, "\nThe lines inside a state are its steps that have no arrow.");
+    if (sheet->drew & DREW_FAILING_STATES)
+        g_string_append(legend, "\nA run fails if it ends in a red state.");
     if (with_legend && sheet->drew & DREW_LOOPS_HIDDEN)
         g_string_append(legend, "\nEvents that are not drawn leave the state as it is.");
     if (with_legend && sheet->drew & DREW_COUNTED_TRAFFIC)
@@ -61,29 +64,33 @@ static void sheet_end(const Sheet *sheet, bool with_legend)
     else if (with_legend && sheet->drew & DREW_ESTIMATED_TRAFFIC)
         g_string_append(legend, "\nBold: the likeliest steps.");
     g_string_append(sheet->text, "  label=");
-    dot_append_label(sheet->text, legend->str, TITLE_WIDTH);
+    dot_append_label(sheet->text, legend->str, LEGEND_WIDTH);
     g_string_append(sheet->text, "\n}\n");
 }
 
-/* A rule that is too large to draw says so in its frame. */
+/* The sentence is a node left of the start, as a frame's own label would stretch the other frames.
+ * A rule that is too large to draw says so there. */
 static void sheet_draw_framed(Sheet *sheet, const RankedRule *rule)
 {
-    g_string_append_printf(sheet->text,
-                           " subgraph cluster_%zu {\n  graph [style=rounded color=\"#d5dbe4\" "
-                           "margin=14 fontsize=14 fontcolor=\"#1c2430\" labelloc=t label=",
-                           rule->number);
-    g_autofree char *title = g_strdup_printf("Rule %zu: %s", rule->number, rule->summary->sentence);
-    dot_append_label(sheet->text, sheet->overview->one_rule ? rule->summary->sentence : title,
-                     TITLE_WIDTH);
-    g_string_append(sheet->text, "]\n");
+    size_t number = rule->number;
+    g_string_append_printf(
+        sheet->text,
+        " subgraph cluster_%zu {\n  graph [style=rounded color=\"#d5dbe4\" margin=12]\n", number);
+    g_autoptr(GString) title = g_string_new(NULL);
+    if (!sheet->overview->one_rule)
+        g_string_printf(title, "Rule %zu\n", number);
+    g_string_append(title, rule->summary->sentence);
     g_autoptr(whyseq_error) error = NULL;
-    if (!sheet_draw(sheet, rule, &error)) {
-        g_autofree char *excuse = g_strconcat("Not drawn: ", whyseq_error_message(error), NULL);
-        g_string_append_printf(sheet->text, "  s%zu [shape=plain style=\"\" label=", rule->number);
-        dot_append_label(sheet->text, excuse, TITLE_WIDTH);
-        g_string_append(sheet->text, "]\n");
-    }
-    g_string_append(sheet->text, " }\n");
+    if (sheet_draw(sheet, rule, &error))
+        g_string_append_printf(sheet->text, "  title%zu -> s%zu_0 [style=invis weight=8]\n", number,
+                               number);
+    else
+        g_string_append_printf(title, "\n(Not drawn: %s.)", whyseq_error_message(error));
+    g_string_append_printf(sheet->text,
+                           "  title%zu [shape=plain style=\"\" fontsize=14 label=", number);
+    dot_append_label(sheet->text, title->str,
+                     title->len > 4 * TITLE_WIDTH ? LEGEND_WIDTH : TITLE_WIDTH);
+    g_string_append(sheet->text, "]\n }\n");
 }
 
 bool explain_as_dot(const Overview *overview, GString *text, whyseq_error **error)
@@ -94,10 +101,8 @@ bool explain_as_dot(const Overview *overview, GString *text, whyseq_error **erro
     Sheet sheet = sheet_begin(overview, text);
     if (!overview->finite_rule_count && !sheet_draw(&sheet, NULL, error))
         return false;
-    /* Each frame is laid out alone, and they form one column. */
-    if (overview->finite_rule_count && overview->rule_count > 1)
-        g_string_append(text, "  pack=12 packmode=array_il1\n");
-    for (size_t position = 0; position < overview->rule_count; position++)
+    /* From left to right, dot stacks frames upwards. */
+    for (size_t position = overview->rule_count; position-- > 0;)
         if ((size_t)overview->rules[position].index < overview->finite_rule_count)
             sheet_draw_framed(&sheet, &overview->rules[position]);
     sheet_end(&sheet, true);

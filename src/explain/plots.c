@@ -92,8 +92,7 @@ GString *plot_heat_map(const Evaluation *evaluation, const char *learner)
                    position_of(columns, measured->test)] =
                 whyseq_quality_scores(&measured->quality).accuracy;
     }
-    g_autofree char *title =
-        g_strdup_printf("Accuracy of %s: train on a row, test on a column", learner);
+    g_autofree char *title = g_strdup_printf("%s: accuracy, train ↓ test →", learner);
     return chart_heat_map(&(HeatMap){title, rows, columns, shares});
 }
 

@@ -7,7 +7,7 @@
 #include "explain/report.h"
 
 #define MOST_PICTURES 40
-#define MOST_STATES_OF_A_RULE 10
+#define MOST_STATES_OF_A_RULE 16
 #define MOST_STATES_UNFOLDED 5
 #define LONGEST_HEADLINE 140
 #define MOST_BARS 40
