@@ -74,10 +74,11 @@ static void advance_rows(const Committee *committee, Rows rows, float *scratch)
         guide->learner->stepper->advance(guide, states + row * rows.stride, rows.events[row]);
 }
 
-static float chance_of(const Committee *committee, Opinion opinion)
+static float chance_of(const Committee *committee, Event event, Opinion opinion)
 {
-    return chance_of_logit(committee->guide ? blend_opinion(committee->blend, opinion)
-                                            : opinion.networks);
+    bool guided = committee->guide && event != end_of_run(committee);
+    return chance_of_logit(guided ? blend_opinion(committee->blends[event], opinion)
+                                  : opinion.networks);
 }
 
 static Judgement judge(const Model *model, const void *state, Event event)
@@ -86,7 +87,7 @@ static Judgement judge(const Model *model, const void *state, Event event)
     float scratch[WIDEST_GRU];
     Opinion opinion;
     judge_rows(committee, (Rows){1, state, 0, &event}, scratch, &opinion);
-    float chance = chance_of(committee, opinion);
+    float chance = chance_of(committee, event, opinion);
     return chance > 0.5F ? (Judgement){committee->meaning.step_verdict, chance, 0, opinion.rule}
                          : (Judgement){WHYSEQ_PASS, chance, 0, NO_RULE};
 }
@@ -121,14 +122,15 @@ static Judgement conclude(Meaning meaning, const Walker *walker, float end_chanc
 }
 
 /* Takes in the opinion of the walker's step. Returns whether the run is settled. */
-static bool walk(const Committee *committee, Walker *walker, Opinion opinion, Judgement *judgement)
+static bool walk(const Committee *committee, Walker *walker, Event event, Opinion opinion,
+                 Judgement *judgement)
 {
     if (walker->record) {
         walker->record[walker->position++] = opinion;
         return walker->position == walker->run->length;
     }
     Meaning meaning = committee->meaning;
-    float chance = chance_of(committee, opinion);
+    float chance = chance_of(committee, event, opinion);
     bool at_end = walker->position == walker->run->length;
     if (!at_end) {
         walker->position++;
@@ -175,7 +177,7 @@ static void follow(const Committee *committee, const Run *runs, size_t count, Ju
         judge_rows(committee, rows, scratch, opinions);
         for (size_t row = rows.count; row-- > 0;) {
             Judgement *judgement = record ? &unused : &judgements[walkers[row].run - runs];
-            if (!walk(committee, &walkers[row], opinions[row], judgement))
+            if (!walk(committee, &walkers[row], events[row], opinions[row], judgement))
                 continue;
             size_t last = --rows.count;
             walkers[row] = walkers[last];
@@ -196,3 +198,5 @@ void committee_opinions(const Committee *committee, const Run *runs, size_t coun
 {
     follow(committee, runs, count, NULL, opinions);
 }
+
+const Learner committee_learner = {.predict = committee_predict, .stepper = &committee_stepper};

@@ -14,6 +14,7 @@ enum {
 typedef struct {
     float networks, guide, bias;
 } Blend;
+G_STATIC_ASSERT(sizeof(Blend) == 3 * sizeof(float));
 
 /* The first member of the model of a learner that uses the functions below as its hooks. */
 typedef struct {
@@ -22,16 +23,21 @@ typedef struct {
     Gru *networks[MOST_NETWORKS];
     size_t count;
     const Model *guide; /* Borrowed; NULL, or a model that can step. */
-    Blend blend;        /* Only with a guide. */
+    Blend *blends;      /* With a guide, one an event. */
 } Committee;
 
 void committee_clear(Committee *committee);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Committee, committee_clear)
+
 /* Neither touches the guide, which must be set before loading. */
 json_t *committee_save(const Committee *committee);
 bool committee_load(Committee *committee, const json_t *json, whyseq_error **error);
 
 void committee_predict(const Model *model, const Run *runs, size_t count, Judgement *judgements);
 extern const Stepper committee_stepper;
+
+/* Lets a committee within another model be asked as a model. It has only those two hooks. */
+extern const Learner committee_learner;
 
 /* What the two sides think of one step. */
 typedef struct {

@@ -5,6 +5,12 @@ void committee_clear(Committee *committee)
 {
     while (committee->count > 0)
         gru_free(committee->networks[--committee->count]);
+    g_clear_pointer(&committee->blends, g_free);
+}
+
+static size_t blend_weight_count(const Committee *committee)
+{
+    return alphabet_size(committee->model.alphabet) * (sizeof(Blend) / sizeof(float));
 }
 
 json_t *committee_save(const Committee *committee)
@@ -13,21 +19,12 @@ json_t *committee_save(const Committee *committee)
     for (size_t index = 0; index < committee->count; index++)
         json_array_append_new(networks, gru_save(committee->networks[index]));
     Meaning meaning = committee->meaning;
-    Blend blend = committee->blend;
     return json_pack("{sb sb sb so* so}", "blocks", meaning.step_verdict == WHYSEQ_BLOCKED,
-                     "judges_end", meaning.judges_end, "pooled", meaning.pooled, "blend",
-                     committee->guide
-                         ? json_from_floats((float[]){blend.networks, blend.guide, blend.bias}, 3)
-                         : NULL,
+                     "judges_end", meaning.judges_end, "pooled", meaning.pooled, "blends",
+                     committee->guide ? json_from_floats((float *)committee->blends,
+                                                         blend_weight_count(committee))
+                                      : NULL,
                      "networks", networks);
-}
-
-static bool load_blend(Committee *committee, const json_t *json, whyseq_error **error)
-{
-    g_autofree float *weights = field_parameters(json, "blend", 3, error);
-    if (weights)
-        committee->blend = (Blend){weights[0], weights[1], weights[2]};
-    return weights;
 }
 
 bool committee_load(Committee *committee, const json_t *json, whyseq_error **error)
@@ -46,5 +43,9 @@ bool committee_load(Committee *committee, const json_t *json, whyseq_error **err
             return false;
         committee->networks[committee->count++] = network;
     }
-    return !committee->guide || load_blend(committee, json, error);
+    if (!committee->guide)
+        return true;
+    committee->blends =
+        (Blend *)field_parameters(json, "blends", blend_weight_count(committee), error);
+    return committee->blends;
 }

@@ -29,7 +29,7 @@ static const struct {
 /* Wider for more events, which bring more to remember; but the tables stay a few megabytes. */
 static size_t choose_width(size_t event_count)
 {
-    size_t wanted = event_count <= 32 ? 32 : event_count <= 256 ? 64 : 128;
+    size_t wanted = event_count <= 8 ? 32 : event_count <= 256 ? 64 : 128;
     while (wanted > LANES && wanted * event_count > 1 << 18)
         wanted /= 2;
     return wanted;
@@ -144,8 +144,9 @@ static void train_network(void *context, size_t index, G_GNUC_UNUSED int worker)
     while (done < work && !job_should_stop(course->job)) {
         size_t steps = descend(&descent, done / work);
         done += (double)steps;
+        uint64_t all_done = course->steps_done += steps;
         job_progress(course->job, "training networks",
-                     (double)(course->steps_done += steps) / (work * (double)course->count));
+                     (double)all_done / (work * (double)course->count));
     }
     if (done >= work || index == 0)
         course->networks[index] = g_steal_pointer(&network);
