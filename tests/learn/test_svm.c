@@ -143,9 +143,9 @@ static void test_search_keeps_what_is_set(void)
 
 static void test_scores_are_calibrated(void)
 {
-    g_autoptr(Dataset) runs = noisy_runs(600, 5, 4);
-    g_autoptr(Dataset) fresh = noisy_runs(2000, 5, 5);
-    g_autoptr(whyseq_model) model = learn_model(runs, "svm", "c=8 tune=false");
+    g_autoptr(Dataset) runs = toy_runs("cmpd", 800, 7, 4);
+    g_autoptr(Dataset) fresh = toy_runs("cmpd", 2000, 7, 5);
+    g_autoptr(whyseq_model) model = learn_model(runs, "svm", "features=basic c=8 tune=false");
     g_autofree Judgement *judgements = g_new(Judgement, fresh->count);
     trained_judge(model, fresh, 1, judgements);
     double excess[2] = {0}, counts[2] = {0};

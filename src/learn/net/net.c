@@ -21,7 +21,7 @@ typedef struct {
 
 #define AT(field) offsetof(Options, field)
 static const whyseq_option options_table[] = {
-    {"layers", WHYSEQ_OPTION_TEXT, "N,...", "32,32",
+    {"layers", WHYSEQ_OPTION_TEXT, "N,...", "64",
      "The sizes of the hidden layers; the thesis has 3,3,3", AT(layers)},
     {"epochs", WHYSEQ_OPTION_INTEGER, "N", "200", "The most passes over the runs",
      AT(schedule.epochs), 1, 1e6},
@@ -34,7 +34,7 @@ static const whyseq_option options_table[] = {
     {"batch", WHYSEQ_OPTION_INTEGER, "N", "64", "Runs in a mini-batch", AT(schedule.batch), 1,
      4096},
     {"rate", WHYSEQ_OPTION_REAL, "R", "0.003", "The learning rate", AT(schedule.rate), 1e-9, 1},
-    {"decay", WHYSEQ_OPTION_REAL, "D", "0.1", "The weight decay", AT(schedule.decay), 0, 100},
+    {"decay", WHYSEQ_OPTION_REAL, "D", "1", "The weight decay", AT(schedule.decay), 0, 100},
     {"scale", WHYSEQ_OPTION_CHOICE, SCALE_NAMES, "root", "How columns are scaled", AT(scale)},
     {"weight", WHYSEQ_OPTION_REAL, "W", "1", "How many passing runs a bad run counts for",
      AT(schedule.bad_weight), 1e-6, 1e6},
