@@ -30,3 +30,9 @@ refuses() {
     [[ $status == 2 ]] || die "expected exit 2 but got $status from: $*"
     contains "$part" "$message"
 }
+
+# clipboard_runs: every run of four steps in an editor where paste needs an earlier copy.
+clipboard_runs() {
+    printf '%s\n' {copy,paste,type}\ {copy,paste,type}\ {copy,paste,type}\ {copy,paste,type} |
+        sed -E 's/^((type )*)paste/blocked: \1!paste/; t; s/^/pass: /'
+}
