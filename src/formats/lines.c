@@ -1,6 +1,7 @@
 #include "formats/lines.h"
 
-#include "base/vector.h"
+#include "formats/byte_masks.h"
+#include "formats/usual_lines.h"
 
 enum {
     BLOCK_BYTES = 1 << 17,
@@ -23,6 +24,7 @@ struct LineBlock {
     const char *next, *end;
     bool unfinished; /* The block holds only a part of one line. */
     Draft draft;
+    UsualLines *usual; /* Made for the first full block. */
     char text[BLOCK_BYTES + LINE_PADDING];
 };
 
@@ -53,14 +55,16 @@ void line_block_free(LineBlock *block)
     g_string_free(block->draft.id, true);
     g_string_free(block->draft.text, true);
     event_buffer_clear(&block->draft.buffer);
+    usual_lines_free(block->usual);
     g_free(block);
 }
 
-VECTORISED static uint32_t count_newlines(const char *text, size_t length)
+VECTORISED static size_t count_newlines(const char *text, size_t length)
 {
-    uint32_t count = 0;
-    for (size_t index = 0; index < length; index++)
-        count += text[index] == '\n';
+    size_t count = 0;
+    for (size_t done = 0; done < length; done += 64)
+        count += (size_t)__builtin_popcountll(matches_in_64(text + done, '\n') &
+                                              first_bits(length - done));
     return count;
 }
 
@@ -212,11 +216,28 @@ static bool parse_line(LineBlock *block, const Reading *reading, whyseq_error **
     return sink_add(reading, &block->draft.run, error);
 }
 
+/* Small blocks are not worth a table of words. */
+static bool scan_usual_lines(LineBlock *block, const Reading *reading)
+{
+    size_t length = (size_t)(block->end - block->next);
+    if (!block->source->format->is_run_file || length < BLOCK_BYTES / 16 || block->end[-1] != '\n')
+        return false;
+    if (!block->usual)
+        block->usual = usual_lines_new(BLOCK_BYTES);
+    return usual_lines_scan(block->usual, block->next, length, reading->sink->runs);
+}
+
 bool line_block_parse(LineBlock *block, const Reading *reading, whyseq_error **error)
 {
-    for (; block->next < block->end; block->line++)
-        if (!parse_line(block, reading, error))
+    bool scanned = scan_usual_lines(block, reading);
+    uint64_t first_line = block->line;
+    for (; block->next < block->end; block->line++) {
+        if (scanned &&
+            !usual_lines_take(block->usual, reading, first_line, &block->line, &block->next, error))
             return false;
+        if (block->next < block->end && !parse_line(block, reading, error))
+            return false;
+    }
     return true;
 }
 

@@ -25,6 +25,7 @@ struct LineFormat {
     bool (*take_whole)(Line line, Draft *draft, const Reading *reading, whyseq_error **error);
     /* Sees the run with its events. */
     bool (*finish)(Draft *draft, const Alphabet *alphabet, whyseq_error **error);
+    bool is_run_file; /* Its usual lines can then be read by formats/usual_lines.h. */
 };
 
 /* The place reached in a file. */

@@ -114,7 +114,8 @@ static bool write_run(const Run *run, const Alphabet *alphabet, GString *text,
     return true;
 }
 
-static const LineFormat lines = {.take_start = take_start, .finish = refuse_gui_line};
+static const LineFormat lines = {
+    .take_start = take_start, .finish = refuse_gui_line, .is_run_file = true};
 
 const Format runs_format = {
     .name = "runs",

@@ -1,35 +1,9 @@
 #include "formats/words.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 #include "base/json.h"
+#include "formats/byte_masks.h"
 #include "runs/alphabet_table.h"
 #include "runs/dataset.h"
-
-typedef uint8_t Bytes __attribute__((vector_size(16)));
-
-/* A bit for each of 16 bytes that is a space or a control character. */
-ALWAYS_INLINE uint64_t gaps_in_16(const char *text)
-{
-    Bytes bytes;
-    memcpy(&bytes, text, sizeof bytes);
-#ifdef __SSE2__
-    return (uint64_t)_mm_movemask_epi8((__m128i)(bytes <= ' '));
-#else
-    typedef uint64_t Halves __attribute__((vector_size(16)));
-    /* The product gathers one bit of each byte in the top byte. */
-    Halves bits = (((Halves)(bytes <= ' ') & 0x0101010101010101U) * 0x0102040810204080U) >> 56;
-    return bits[0] | bits[1] << 8;
-#endif
-}
-
-ALWAYS_INLINE uint64_t gaps_in_64(const char *text)
-{
-    return gaps_in_16(text) | gaps_in_16(text + 16) << 16 | gaps_in_16(text + 32) << 32 |
-           gaps_in_16(text + 48) << 48;
-}
 
 Word line_take_bare(Line *line)
 {
@@ -182,7 +156,7 @@ bool line_take_word(Line *line, EventBuffer *buffer, Word *word, whyseq_error **
     return check_bare(*word, error);
 }
 
-/* The hot loop of every plain-text reader: it takes words while they are bare, known events. */
+/* Takes words while they are bare, known events. */
 static void take_known_events(Line *line, const char *stop, const Alphabet *shared,
                               EventBuffer *buffer)
 {

@@ -93,8 +93,14 @@ static bool keep_text(DatasetStorage *storage, const char **text, whyseq_error *
     return copy;
 }
 
-static bool keep_file_name(DatasetStorage *storage, const char **file, whyseq_error **error)
+Event *dataset_take_room(Dataset *dataset, size_t event_count, whyseq_error **error)
 {
+    return take_bytes(dataset->storage, event_count * sizeof(Event), error);
+}
+
+bool dataset_keep_file_name(Dataset *dataset, const char **file, whyseq_error **error)
+{
+    DatasetStorage *storage = dataset->storage;
     if (!storage->last_file || strcmp(storage->last_file, *file) != 0) {
         if (!keep_text(storage, file, error))
             return false;
@@ -118,17 +124,20 @@ void dataset_borrow(Dataset *view, const Run *run)
     view->runs[view->count++] = *run;
 }
 
-static bool make_room_for_run(Dataset *dataset, whyseq_error **error)
+Run *dataset_reserve_runs(Dataset *dataset, size_t extra, whyseq_error **error)
 {
-    if (dataset->count < dataset->storage->run_capacity)
-        return true;
-    Run *runs = g_try_renew(Run, dataset->runs, grown_capacity(dataset));
-    if (!runs)
-        return fail(error, WHYSEQ_ERROR_LIMIT, "not enough memory for more than %zu runs",
-                    dataset->count);
-    dataset->runs = runs;
-    dataset->storage->run_capacity = grown_capacity(dataset);
-    return true;
+    if (dataset->count + extra > dataset->storage->run_capacity) {
+        size_t capacity = MAX(grown_capacity(dataset), dataset->count + extra);
+        Run *runs = g_try_renew(Run, dataset->runs, capacity);
+        if (!runs) {
+            fail(error, WHYSEQ_ERROR_LIMIT, "not enough memory for more than %zu runs",
+                 dataset->count);
+            return NULL;
+        }
+        dataset->runs = runs;
+        dataset->storage->run_capacity = capacity;
+    }
+    return &dataset->runs[dataset->count];
 }
 
 bool run_check_length(size_t length, whyseq_error **error)
@@ -157,14 +166,14 @@ static bool check_run(const Run *run, whyseq_error **error)
 static Event *add_unfilled(Dataset *dataset, const Run *run, whyseq_error **error)
 {
     DatasetStorage *storage = dataset->storage;
-    if (!check_run(run, error) || !make_room_for_run(dataset, error))
+    Run *copy = check_run(run, error) ? dataset_reserve_runs(dataset, 1, error) : NULL;
+    if (!copy)
         return NULL;
-    Run *copy = &dataset->runs[dataset->count];
     *copy = *run;
     if ((copy->id && !keep_text(storage, &copy->id, error)) ||
-        (copy->file && !keep_file_name(storage, &copy->file, error)))
+        (copy->file && !dataset_keep_file_name(dataset, &copy->file, error)))
         return NULL;
-    Event *events = take_bytes(storage, run->length * sizeof(Event), error);
+    Event *events = dataset_take_room(dataset, run->length, error);
     copy->events = events;
     if (!copy->line)
         copy->line = dataset->count + 1;

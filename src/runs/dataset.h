@@ -22,6 +22,11 @@ Dataset *dataset_new(const Alphabet *alphabet);
 bool dataset_add(Dataset *dataset, const Run *run, whyseq_error **error);
 /* Appends copies of all of `source`'s runs, renumbering their events. */
 bool dataset_add_all(Dataset *dataset, const Dataset *source, whyseq_error **error);
+/* For a reader that writes events in place: room that lasts until the set is cleared, a lasting
+ * copy of a file's name, and the place for `extra` more runs, which the reader then counts. */
+Event *dataset_take_room(Dataset *dataset, size_t event_count, whyseq_error **error);
+bool dataset_keep_file_name(Dataset *dataset, const char **file, whyseq_error **error);
+Run *dataset_reserve_runs(Dataset *dataset, size_t extra, whyseq_error **error);
 /* Fails if a run of this many events is past the limit. */
 bool run_check_length(size_t length, whyseq_error **error);
 /* Hands the alphabet over to the caller; the set goes on borrowing it. */
