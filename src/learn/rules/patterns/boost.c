@@ -15,7 +15,11 @@
 #define CONTEXT_SHARE 0.3
 /* With less error than this, in runs, nothing is left to explain. */
 #define NEGLIGIBLE_ERROR 3.0F
+
 #define SMALLEST_SAMPLE 300
+#define MOST_SAMPLED_STEPS 4000000
+#define STEP_BUDGET 40000000
+#define MOST_STAGES 24
 
 /* For each stage. The first keeps as many phrases as there is room for. */
 #define CONDITION_PASSES 3
@@ -154,15 +158,23 @@ static bool mine_stage(const Booster *booster, size_t phrase_finds, whyseq_error
     return pool_add(study->pool, patterns, count, &sample, study->random, error);
 }
 
+static size_t mean_length(const RowTable *table)
+{
+    return 1 + table->step_count / MAX(table->whole_count, 1);
+}
+
 /* More rows for more data, but no more steps than the miners can hold. */
 static size_t choose_sample_size(const RowTable *table)
 {
-    enum {
-        MOST_STEPS = 1 << 22
-    };
-    size_t affordable = MOST_STEPS / (1 + table->step_count / (table->whole_count + 1));
     size_t size = CLAMP(table->whole_count / 8, SMALLEST_SAMPLE, 2048);
-    return CLAMP(affordable, 12, size);
+    return CLAMP(MOST_SAMPLED_STEPS / mean_length(table), 12, size);
+}
+
+/* A stage mines the sampled steps and matches all of them, which is about four times as quick. */
+unsigned boost_stage_count(const RowTable *table)
+{
+    size_t sampled = MIN(choose_sample_size(table) * mean_length(table), table->step_count);
+    return CLAMP(STEP_BUDGET / (sampled + table->step_count / 4 + 1), 3, MOST_STAGES);
 }
 
 bool boost_patterns(const Study *study, unsigned stages, GArray *voters, whyseq_error **error)

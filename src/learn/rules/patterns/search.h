@@ -38,6 +38,8 @@ typedef struct {
     const Job *job;
 } Study;
 
+/* As many as a fixed amount of work allows. */
+unsigned boost_stage_count(const RowTable *table);
 /* Each stage mines patterns for the rows that are still misjudged, adds them to the pool, and then
  * appends ROUNDS_PER_STAGE Voters. It stops early when nothing is left to explain. */
 bool boost_patterns(const Study *study, unsigned stages, GArray *voters, whyseq_error **error);

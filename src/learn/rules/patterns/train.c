@@ -2,7 +2,6 @@
 #include "learn/rules/patterns/member.h"
 #include "runs/split.h"
 
-#define MOST_STAGES 24
 /* How far the list may trail the vote and still be kept: in F1, and in nats of likelihood. */
 #define F1_ALLOWANCE 0.002F
 #define LIKELIHOOD_ALLOWANCE 3.0
@@ -21,16 +20,9 @@ static void committee_clear(Committee *committee)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Committee, committee_clear)
 
-/* A stage reads every step, so very large inputs get fewer. */
-static unsigned choose_stage_count(const RowTable *table)
-{
-    const double steps_allowed = 2e7;
-    return CLAMP(steps_allowed / (table->step_count + 1), 8, MOST_STAGES);
-}
-
 static Committee committee_new(const Training *training, const RowTable *table)
 {
-    Committee committee = {table, training->job, choose_stage_count(table)};
+    Committee committee = {table, training->job, boost_stage_count(table)};
     g_autofree uint8_t *folds = split_into_folds(training->runs, FOLDS, training->job->seed);
     committee.folds = g_new(uint8_t, table->count);
     for (size_t row = 0; row < table->count; row++)
