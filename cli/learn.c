@@ -16,19 +16,27 @@ static const whyseq_option options[] = {
     {0},
 };
 
+/* Rounds down, so that only a faultless result prints as one. */
+static double thousandths(double share)
+{
+    return floor(1000 * share + 1e-9) / 1000;
+}
+
 static void print_quality(const whyseq_quality *quality, FILE *stream)
 {
     whyseq_scores scores = whyseq_quality_scores(quality);
     if (scores.runs == 0) {
-        fputs("No quality is claimed: it could not be measured on held-out runs.\n", stream);
+        fputs("No quality is claimed: that takes enough runs, events that separate their verdicts, "
+              "and a training that was not stopped.\n",
+              stream);
         return;
     }
     fprintf(stream, "On %zu held-out runs: accuracy %.1f%% (majority baseline %.1f%%)", scores.runs,
-            100 * scores.accuracy, 100 * scores.baseline);
+            100 * thousandths(scores.accuracy), 100 * thousandths(scores.baseline));
     if (!isnan(scores.f1))
-        fprintf(stream, ", F1 %.3f", scores.f1);
+        fprintf(stream, ", F1 %.3f", thousandths(scores.f1));
     if (!isnan(scores.step_accuracy))
-        fprintf(stream, ", step right in %.1f%%", 100 * scores.step_accuracy);
+        fprintf(stream, ", step right in %.1f%%", 100 * thousandths(scores.step_accuracy));
     fputs(".\n", stream);
     if (scores.accuracy <= scores.baseline && scores.baseline < 1)
         fputs("That accuracy is no better than always giving the commonest verdict.\n", stream);

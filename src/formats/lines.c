@@ -199,6 +199,11 @@ static bool parse_line(LineBlock *block, const Reading *reading, whyseq_error **
         line_skip_blanks(&line);
     }
     if (line.at == line.end || is_comment(line)) {
+        /* With such line ends the comment would swallow the file. */
+        if (line.at < line.end && memchr(line.at, '\r', (size_t)(line.end - line.at) - 1)) {
+            fail_lone_return(error);
+            return fail_within_line(error, source->input, block->line);
+        }
         while (block->unfinished)
             if (!continue_line(block, &(Line){line.end, line.end}, error))
                 return false;

@@ -124,6 +124,12 @@ static bool starts_with(Word word, const char *prefix)
     return word.length >= strlen(prefix) && memcmp(word.text, prefix, strlen(prefix)) == 0;
 }
 
+bool fail_lone_return(whyseq_error **error)
+{
+    return fail(error, WHYSEQ_ERROR_INPUT,
+                "a carriage return stands alone; end lines with LF or CRLF");
+}
+
 static bool check_bare(Word word, whyseq_error **error)
 {
     for (size_t index = 0; index < word.length; index++) {
@@ -133,12 +139,16 @@ static bool check_bare(Word word, whyseq_error **error)
         if (!g_utf8_validate_len(word.text, word.length, NULL))
             return fail_not_text(word.text, word.length, error);
         if (character == '\r')
-            return fail(error, WHYSEQ_ERROR_INPUT,
-                        "a carriage return stands alone; end lines with LF or CRLF");
+            return fail_lone_return(error);
         return fail(error, WHYSEQ_ERROR_INPUT,
                     "control character %d is in a name; remove it, or quote the name and escape it",
                     character);
     }
+    if (memmem(word.text, word.length, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)))
+        return fail(
+            error, WHYSEQ_ERROR_INPUT,
+            "'%.*s' holds a no-break space; use a plain space between words, or quote the name",
+            WORD_SHOWN(word));
     if (starts_with(word, CURLY_QUOTE))
         return fail(error, WHYSEQ_ERROR_INPUT, "%.*s starts with a curly quote; use a straight \"",
                     WORD_SHOWN(word));

@@ -60,6 +60,7 @@ Word line_take_bare(Line *line);
 Word line_take_last(Line *line);
 /* Takes the next word, bare or quoted. It lasts until the next one is taken with `buffer`. */
 bool line_take_word(Line *line, EventBuffer *buffer, Word *word, whyseq_error **error);
+bool fail_lone_return(whyseq_error **error);
 bool word_is_count(Word word, uint64_t *count);
 
 /* Appends the events that start before `stop` to `buffer`, and notes a mark. */

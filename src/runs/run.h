@@ -48,6 +48,8 @@ bool run_same_events(const Run *left, const Run *right);
 /* A bare word may start with neither. */
 #define CURLY_QUOTE "\u201c"
 #define BYTE_ORDER_MARK "\ufeff"
+/* Nor hold this, which looks like the space between two words. */
+#define NO_BREAK_SPACE "\u00a0"
 
 /* Appends a name as a run file spells it. */
 void append_word(GString *text, const char *name);

@@ -6,14 +6,18 @@ void append_quoted(GString *out, const char *text)
 {
     static const char special[] = "\"\\\n\r\t", letters[] = "\"\\nrt";
     g_string_append_c(out, '"');
-    for (; *text; text++) {
+    for (;; text++) {
+        const char *plain = text;
+        while ((uint8_t)*text >= ' ' && *text != '"' && *text != '\\' && *text != '\x7f')
+            text++;
+        g_string_append_len(out, plain, text - plain);
+        if (!*text)
+            break;
         const char *escaped = strchr(special, *text);
         if (escaped)
             g_string_append_c(g_string_append_c(out, '\\'), letters[escaped - special]);
-        else if (g_ascii_iscntrl(*text))
-            g_string_append_printf(out, "\\u%04x", (unsigned)*text);
         else
-            g_string_append_c(out, *text);
+            g_string_append_printf(out, "\\u%04x", (unsigned)*text);
     }
     g_string_append_c(out, '"');
 }
@@ -25,7 +29,8 @@ static bool needs_quotes(const char *name)
         if (name[length] == ' ' || g_ascii_iscntrl(name[length]))
             return true;
     return length == 0 || name[0] == '"' || name[0] == '!' || name[length - 1] == ':' ||
-           g_str_has_prefix(name, CURLY_QUOTE) || g_str_has_prefix(name, BYTE_ORDER_MARK);
+           g_str_has_prefix(name, CURLY_QUOTE) || g_str_has_prefix(name, BYTE_ORDER_MARK) ||
+           strstr(name, NO_BREAK_SPACE);
 }
 
 void append_word(GString *text, const char *name)

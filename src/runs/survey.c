@@ -29,7 +29,12 @@ static void add_contradiction(Survey *survey, const Run *one, const Run *other)
     g_array_append_val(survey->contradictions, pair);
 }
 
-static void survey_group(Survey *survey, const Run *runs, size_t count)
+/* Runs with the same events. */
+typedef struct {
+    double runs, bad;
+} Group;
+
+static Group survey_group(Survey *survey, const Run *runs, size_t count)
 {
     size_t counts[WHYSEQ_VERDICT_COUNT] = {0};
     for (size_t index = 0; index < count; index++)
@@ -42,6 +47,27 @@ static void survey_group(Survey *survey, const Run *runs, size_t count)
         last->verdict == WHYSEQ_BLOCKED && last->mark && run_available_length(first) >= last->mark;
     if (first->verdict != last->verdict && !found_by_prefix)
         add_contradiction(survey, first, last);
+    return (Group){(double)count, (double)(count - counts[WHYSEQ_PASS])};
+}
+
+static int compare_bad_shares(const void *left_item, const void *right_item)
+{
+    const Group *left = left_item, *right = right_item;
+    double difference = right->bad * left->runs - left->bad * right->runs;
+    return (difference > 0) - (difference < 0);
+}
+
+/* The best F1 comes from flagging the groups down to some share of bad runs. */
+static void find_best_f1(Survey *survey, GArray *groups, size_t bad_count)
+{
+    g_array_sort(groups, compare_bad_shares);
+    double flagged = 0, caught = 0;
+    for (size_t index = 0; index < groups->len; index++) {
+        flagged += g_array_index(groups, Group, index).runs;
+        caught += g_array_index(groups, Group, index).bad;
+        survey->best_f1 = MAX(survey->best_f1, 2 * caught / (flagged + (double)bad_count));
+    }
+    survey->trivial_f1 = 2.0 * (double)bad_count / (double)(survey->labelled + bad_count);
 }
 
 static uint64_t extend_hash(uint64_t hash, Event event)
@@ -92,10 +118,14 @@ Survey survey_runs(const Dataset *canonical)
     Survey survey = {.labelled = canonical->count,
                      .majority_right = largest(counts),
                      .contradictions = g_array_new(false, false, sizeof(Contradiction))};
+    g_autoptr(GArray) with_bad_runs = g_array_new(false, false, sizeof(Group));
     for (size_t first = 0, end = 0; first < canonical->count; first = end) {
         end = dataset_group_end(canonical, first);
-        survey_group(&survey, &canonical->runs[first], end - first);
+        Group group = survey_group(&survey, &canonical->runs[first], end - first);
+        if (group.bad > 0)
+            g_array_append_val(with_bad_runs, group);
     }
+    find_best_f1(&survey, with_bad_runs, canonical->count - counts[WHYSEQ_PASS]);
     find_prefix_contradictions(&survey, canonical);
     g_array_sort(survey.contradictions, compare_places);
     return survey;
@@ -110,7 +140,8 @@ bool survey_is_inseparable(const Survey *survey)
 {
     size_t majority_errors = survey->labelled - survey->majority_right;
     size_t avoidable_errors = survey->best_right - survey->majority_right;
-    return 5 * avoidable_errors < majority_errors;
+    return 5 * avoidable_errors < majority_errors &&
+           survey->best_f1 < MAX(0.3, survey->trivial_f1 + 0.05);
 }
 
 char *survey_describe_inseparable(const Survey *survey)

@@ -22,6 +22,8 @@ typedef struct {
     size_t distinct;        /* Event sequences among the labelled runs. */
     size_t majority_right;  /* Runs that have the commonest verdict. */
     size_t best_right;      /* The most runs that any function of the events can get right. */
+    double best_f1;         /* Likewise for the F1 of the runs that do not pass. */
+    double trivial_f1;      /* That of saying that none passes. */
     GArray *contradictions; /* One for each such sequence or blocked prefix, in file order. */
 } Survey;
 
@@ -30,7 +32,8 @@ Survey survey_runs(const Dataset *canonical);
 void survey_clear(Survey *survey);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
 
-/* Whether even the best function of the events hardly beats the commonest verdict. */
+/* Whether even the best function of the events hardly beats a constant answer, by accuracy or by
+ * F1, which matters where failures are rare. */
 bool survey_is_inseparable(const Survey *survey);
 /* Says so, with the figures and the remedy. */
 char *survey_describe_inseparable(const Survey *survey);
