@@ -4,11 +4,13 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "learn/svm/smo.h"
 
 enum {
-    WORKING_SET = 1024,
+    RETAINED = SMO_MOST_POINTS / 2,  /* Members of a round that may be from the last, */
+    RECRUITED = SMO_MOST_POINTS / 2, /* and that may be new. */
     ROUND_STEPS = 50000, /* Between two looks at the job, and before rounding errors add up. */
 };
 
@@ -29,10 +31,13 @@ struct Solver {
     double bias;
 
     uint32_t members[SMO_MOST_POINTS];
+    size_t member_count;
+    uint32_t changed[SMO_MOST_POINTS];
     double changes[SMO_MOST_POINTS];
-    /* Both NULL if SMO can take the whole problem. */
+    /* All NULL if SMO can take the whole problem. */
     float *block;
     Candidate *candidates;
+    bool *enlisted;
 };
 
 static double label(const Solver *solver, size_t point)
@@ -69,8 +74,9 @@ Solver *solver_new(const Problem *problem, const Kernel *kernel, const Job *job)
     for (size_t point = 0; point < solver->count; point++)
         solver->residuals[point] = label(solver, point);
     if (!kernel->matrix || solver->count > SMO_MOST_POINTS) {
-        solver->block = g_new0(float, WORKING_SET *WORKING_SET);
+        solver->block = g_new0(float, SMO_MOST_POINTS *SMO_MOST_POINTS);
         solver->candidates = g_new(Candidate, solver->count);
+        solver->enlisted = g_new0(bool, solver->count);
     }
     return solver;
 }
@@ -83,6 +89,7 @@ void solver_free(Solver *solver)
     g_free(solver->residuals);
     g_free(solver->block);
     g_free(solver->candidates);
+    g_free(solver->enlisted);
     g_aligned_free(solver);
 }
 
@@ -120,39 +127,57 @@ static int by_residual(const void *left_item, const void *right_item)
     return left->point < right->point ? -1 : 1;
 }
 
-/* Takes the lowest fallers and the highest risers, of those that are in a violating pair. */
-static size_t choose_members(Solver *solver, Violation violation)
+static void enlist(Solver *solver, uint32_t point)
+{
+    solver->members[solver->member_count++] = point;
+    solver->enlisted[point] = true;
+}
+
+/* Keeps the newest members that are between their limits. Without them, each round would undo much
+ * of the last. */
+static void retain_members(Solver *solver)
+{
+    size_t start = solver->member_count, end = solver->member_count;
+    for (size_t index = end; index-- > 0;) {
+        uint32_t point = solver->members[index];
+        solver->enlisted[point] =
+            end - start < RETAINED && can_rise(solver, point) && can_fall(solver, point);
+        if (solver->enlisted[point])
+            solver->members[--start] = point;
+    }
+    solver->member_count = end - start;
+    memmove(solver->members, solver->members + start, (end - start) * sizeof *solver->members);
+}
+
+/* Adds the lowest fallers and the highest risers, of those that are in a violating pair. */
+static void recruit_members(Solver *solver, Violation violation)
 {
     Candidate *candidates = solver->candidates;
-    size_t end = 0, start = 0, count = 0;
+    size_t count = 0;
     for (size_t point = 0; point < solver->count; point++) {
         double residual = solver->residuals[point];
-        if ((can_rise(solver, point) && residual > violation.lowest_faller) ||
-            (can_fall(solver, point) && residual < violation.highest_riser))
-            candidates[end++] = (Candidate){residual, point};
+        if (!solver->enlisted[point] &&
+            ((can_rise(solver, point) && residual > violation.lowest_faller) ||
+             (can_fall(solver, point) && residual < violation.highest_riser)))
+            candidates[count++] = (Candidate){residual, point};
     }
-    if (end <= WORKING_SET) {
-        for (; count < end; count++)
-            solver->members[count] = candidates[count].point;
-        return count;
-    }
-    qsort(candidates, end, sizeof *candidates, by_residual);
-    for (; start < end && count < WORKING_SET / 2; start++)
-        if (can_fall(solver, candidates[start].point)) {
-            solver->members[count++] = candidates[start].point;
-            candidates[start].point = UINT32_MAX;
-        }
-    while (end-- > 0 && count < WORKING_SET)
-        if (candidates[end].point != UINT32_MAX && can_rise(solver, candidates[end].point))
-            solver->members[count++] = candidates[end].point;
-    return count;
+    qsort(candidates, count, sizeof *candidates, by_residual);
+    size_t half = solver->member_count + RECRUITED / 2, full = half + RECRUITED / 2;
+    for (size_t index = 0; index < count && solver->member_count < half; index++)
+        if (can_fall(solver, candidates[index].point))
+            enlist(solver, candidates[index].point);
+    for (size_t index = count; index-- > 0 && solver->member_count < full;)
+        if (!solver->enlisted[candidates[index].point] && can_rise(solver, candidates[index].point))
+            enlist(solver, candidates[index].point);
 }
 
 static void pose_subproblem(Solver *solver, Violation violation)
 {
     Subproblem *subproblem = &solver->subproblem;
     if (solver->block) {
-        subproblem->count = choose_members(solver, violation);
+        retain_members(solver);
+        recruit_members(solver, violation);
+        subproblem->count = solver->member_count;
         subproblem->kernel = solver->block;
         kernel_block(solver->kernel, solver->members, subproblem->count, solver->block);
     } else {
@@ -178,11 +203,11 @@ static void adopt_subproblem(Solver *solver)
         double coefficient = solver->subproblem.coefficients[index];
         if (coefficient == solver->coefficients[point])
             continue;
-        solver->members[changed] = point;
+        solver->changed[changed] = point;
         solver->changes[changed++] = coefficient - solver->coefficients[point];
         solver->coefficients[point] = coefficient;
     }
-    kernel_subtract_rows(solver->kernel, solver->members, solver->changes, changed,
+    kernel_subtract_rows(solver->kernel, solver->changed, solver->changes, changed,
                          solver->residuals);
 }
 

@@ -11,6 +11,11 @@ typedef struct {
     int64_t columns, tune_runs, cache;
 } Options;
 
+#define TOLERANCE 0.001 /* LIBSVM's. */
+/* Where kernel rows must be computed again and again, the last digits would take most of the time
+ * and change hardly a verdict. */
+#define ROUGH_TOLERANCE 0.1
+
 #define AT(field) offsetof(Options, field)
 static const whyseq_option options_table[] = {
     {"tune", WHYSEQ_OPTION_FLAG, NULL, "true",
@@ -25,8 +30,9 @@ static const whyseq_option options_table[] = {
      AT(weight), 1e-6, 1e6},
     {"balance", WHYSEQ_OPTION_FLAG, NULL, "false", "Give both classes the same total weight",
      AT(balance)},
-    {"tolerance", WHYSEQ_OPTION_REAL, "T", "0.001", "Where the solver stops", AT(tolerance), 1e-6,
-     0.5},
+    {"tolerance", WHYSEQ_OPTION_REAL, "T", NULL,
+     "Where the solver stops: 0.001, or 0.1 if the kernel matrix does not fit the cache",
+     AT(tolerance), 1e-6, 0.5},
     {"columns", WHYSEQ_OPTION_INTEGER, "N", "4096", "The most feature columns to keep", AT(columns),
      1, MOST_COLUMNS},
     {"tune-runs", WHYSEQ_OPTION_INTEGER, "N", "2048", "The most distinct runs to search on",
@@ -42,6 +48,7 @@ typedef struct {
     const Examples *examples;
     Problem problem;
     Machine *machine;
+    const Kernel *kernel;
 } Fitting;
 
 static bool choose_parameters(const Fitting *fitting, whyseq_error **error)
@@ -59,7 +66,7 @@ static bool choose_parameters(const Fitting *fitting, whyseq_error **error)
                      *chosen,
                      fitting->examples->unseen_folds,
                      options->tune_runs,
-                     options->tolerance};
+                     options->tolerance > 0 ? options->tolerance : TOLERANCE};
     /* Where validation cannot tell, as with very few runs, fit the training runs closely. */
     if (options->c == 0)
         search.usual.c = 32;
@@ -69,13 +76,19 @@ static bool choose_parameters(const Fitting *fitting, whyseq_error **error)
 static bool solve(const Fitting *fitting, Solver *solver, unsigned fold)
 {
     size_t count = fitting->problem.points.count;
-    Goal goal = {fitting->machine->parameters.c, fold, fitting->options.tolerance,
-                 1000000 + count * MAX(500, count / 100)};
+    double tolerance = fitting->options.tolerance;
+    if (tolerance == 0)
+        tolerance = fitting->kernel->matrix ? TOLERANCE : ROUGH_TOLERANCE;
+    /* The final fit goes on from the last fold's, which need only come close. */
+    if (fold != NO_FOLD && !fitting->kernel->matrix)
+        tolerance = MAX(tolerance, 5 * ROUGH_TOLERANCE);
+    Goal goal = {fitting->machine->parameters.c, fold, tolerance,
+                 1000000 + count * MAX(500, count / 200)};
     return solver_solve(solver, &goal);
 }
 
 /* Calibrates the scores on held-out decisions, and returns the solver of the last fold. */
-static Solver *validate(const Fitting *fitting, const Kernel *kernel)
+static Solver *validate(const Fitting *fitting)
 {
     const Examples *examples = fitting->examples;
     const Training *training = fitting->training;
@@ -87,7 +100,7 @@ static Solver *validate(const Fitting *fitting, const Kernel *kernel)
     for (unsigned fold = 0; fold < fold_count; fold++) {
         job_progress(training->job, "fitting the SVM", fold / (fold_count + 1.0));
         solver_free(solver);
-        solver = solver_new(&fitting->problem, kernel, training->job);
+        solver = solver_new(&fitting->problem, fitting->kernel, training->job);
         solve(fitting, solver, fold);
         for (size_t index = 0; index < examples->count; index++)
             if (examples->folds[index] == fold)
@@ -129,7 +142,7 @@ static bool keep_support(Machine *machine, const Examples *examples, const Solve
     return true;
 }
 
-static bool fit(const Fitting *fitting, whyseq_error **error)
+static bool fit(Fitting *fitting, whyseq_error **error)
 {
     const Job *job = fitting->training->job;
     g_autoptr(Kernel) kernel =
@@ -137,7 +150,8 @@ static bool fit(const Fitting *fitting, whyseq_error **error)
                    (size_t)fitting->options.cache << 20, job->threads, error);
     if (!kernel)
         return false;
-    g_autoptr(Solver) solver = validate(fitting, kernel);
+    fitting->kernel = kernel;
+    g_autoptr(Solver) solver = validate(fitting);
     if (!solve(fitting, solver, NO_FOLD) && !job_was_stopped(job))
         job_note(job, "the SVM's solver stopped at its budget, short of the optimum; "
                       "a smaller c converges sooner");
