@@ -2,13 +2,15 @@
 #include "base/vector.h"
 #include "features/extractor.h"
 
-/* Ends a stretch that began when the counts were `start`. */
-ALWAYS_INLINE void end_stretch(size_t stride, const int32_t *restrict counts,
+/* Ends a stretch that began when the counts were `start`, and counts the event that ended it. That
+ * is part of the loop because a vector load would stall on a lone store. */
+ALWAYS_INLINE void end_stretch(int32_t stride, int32_t ender, int32_t *restrict counts,
                                int32_t *restrict start, int32_t *restrict most)
 {
-    for (size_t slot = 0; slot < stride; slot++) {
+    for (int32_t slot = 0; slot < stride; slot++) {
         most[slot] = MAX(most[slot], counts[slot] - start[slot]);
         start[slot] = counts[slot];
+        counts[slot] += slot == ender;
     }
 }
 
@@ -29,13 +31,11 @@ VECTORISED static void extract(const Profile *profile, int32_t *table)
     int32_t *counts = profile_scratch(profile, (size + 1) * stride), *starts = counts + stride;
     for (size_t index = 0; index < profile->run->length; index++) {
         size_t slot = profile_slot_at(profile, index);
-        if (slot >= size)
-            continue;
-        end_stretch(stride, counts, starts + slot * stride, table + slot * stride);
-        counts[slot]++;
+        if (slot < size)
+            end_stretch(stride, slot, counts, starts + slot * stride, table + slot * stride);
     }
     for (size_t slot = 0; slot < size; slot++)
-        end_stretch(stride, counts, starts + slot * stride, table + slot * stride);
+        end_stretch(stride, -1, counts, starts + slot * stride, table + slot * stride);
     transpose(table, size, stride);
 }
 

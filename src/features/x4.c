@@ -15,11 +15,15 @@ static void require_order(const Profile *profile, int32_t *table)
     }
 }
 
-ALWAYS_INLINE void require_since(size_t stride, int32_t step, const int32_t *restrict latest,
-                                 int32_t *restrict holds)
+/* The opener occurs at `step`. Every other event must have occurred since it last did. */
+ALWAYS_INLINE void require_between(int32_t stride, int32_t opener, int32_t step,
+                                   int32_t *restrict latest, int32_t *restrict holds)
 {
-    for (size_t slot = 0; slot < stride; slot++)
-        holds[slot] &= latest[slot] > step;
+    int32_t previous = latest[opener];
+    for (int32_t slot = 0; slot < stride; slot++) {
+        holds[slot] &= latest[slot] >= previous;
+        latest[slot] += (slot == opener) * (step - previous);
+    }
 }
 
 VECTORISED static void extract(const Profile *profile, int32_t *table)
@@ -29,11 +33,8 @@ VECTORISED static void extract(const Profile *profile, int32_t *table)
     require_order(profile, table);
     for (size_t index = 0; index < profile->run->length; index++) {
         size_t slot = profile_slot_at(profile, index);
-        if (slot >= size)
-            continue;
-        if (latest[slot])
-            require_since(stride, latest[slot], latest, table + slot * stride);
-        latest[slot] = (int32_t)index + 1;
+        if (slot < size)
+            require_between(stride, slot, (int32_t)index + 1, latest, table + slot * stride);
     }
 }
 
