@@ -3,16 +3,20 @@
 #include "explain/explain.h"
 #include "model/machine.h"
 
-/* About what grep -P can still compile. */
+/* An expression can be exponential in the states; this is already tens of kilobytes. */
 #define REGEX_SIZE_LIMIT 2000
 
 static bool append_expression(const Model *model, int32_t rule, GString *text, whyseq_error **error)
 {
     g_autoptr(RegexPool) pool = regex_pool_new(alphabet_size(model->alphabet));
-    g_autoptr(Dfa) dfa = model_automaton(model, rule, SHOWN_STATE_LIMIT, error);
+    g_autoptr(whyseq_error) cause = NULL;
+    g_autoptr(Dfa) dfa = model_automaton(model, rule, SHOWN_STATE_LIMIT, &cause);
     const Regex *regex;
-    if (!dfa || !regex_from_dfa(pool, dfa, REGEX_SIZE_LIMIT, &regex, error))
-        return false;
+    if (!dfa || !regex_from_dfa(pool, dfa, REGEX_SIZE_LIMIT, &regex, &cause))
+        return fail(error, whyseq_error_status(cause), "%s; %s", whyseq_error_message(cause),
+                    rule == WHOLE_MODEL
+                        ? "`predict` runs it, and --to svg draws it"
+                        : "--rule N writes any other, and --learner regex learns short ones");
     regex_append_grep(text, regex, model->alphabet);
     return true;
 }
@@ -26,14 +30,12 @@ bool explain_as_regex(const Overview *overview, GString *text, whyseq_error **er
     if (model->learner->write_regex && !overview->one_rule)
         return model->learner->write_regex(model, text, error);
     if (!overview->finite_rule_count)
-        return append_expression(model, WHOLE_MODEL, text, error) ||
-               fail_within(error, "--to svg can draw it, and `predict` can run it, but ");
+        return append_expression(model, WHOLE_MODEL, text, error);
     for (size_t position = 0; position < overview->rule_count; position++) {
         const RankedRule *rule = &overview->rules[position];
         if ((size_t)rule->index < overview->finite_rule_count &&
             !append_expression(model, rule->index, text, error))
-            return fail_within(error, "--rule N writes any one other rule, but for rule %zu ",
-                               rule->number);
+            return fail_within(error, "rule %zu: ", rule->number);
     }
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include "base/vector.h"
 
-#define MOST_PLACES ((size_t)1 << 20)
+#define USUAL_PLACES ((size_t)1 << 20)
 /* Of all the streams together. */
 #define MOST_BITS ((size_t)1 << 31)
 
@@ -21,12 +21,22 @@ typedef struct {
     uint32_t length, lane, start;
 } Placement;
 
+/* In places. A lane is made longer than usual if a typical run would not fit otherwise. */
+static size_t lane_length(const Dataset *runs)
+{
+    size_t total = 0;
+    for (size_t index = 0; index < runs->count; index++)
+        total += runs->runs[index].length + 1;
+    size_t wanted = MAX(USUAL_PLACES / LANES, 2 * total / MAX(runs->count, 1));
+    return MIN(wanted, MOST_BITS / (alphabet_size(runs->alphabet) + EXTRA_STREAMS) / LANES);
+}
+
 /* Gives each run that fits a place in the emptiest lane. The runs are as good as shuffled, so those
  * that fit are a fair sample. */
 static GArray *place_runs(const Dataset *runs, whyseq_verdict verdict, bool prefixes,
-                          uint32_t used[LANES])
+                          uint32_t used[LANES], size_t *left_out)
 {
-    size_t room = MIN(MOST_PLACES, MOST_BITS / (alphabet_size(runs->alphabet) + 1)) / LANES;
+    size_t room = lane_length(runs);
     GArray *placements = g_array_new(false, false, sizeof(Placement));
     for (size_t index = 0; index < runs->count; index++) {
         const Run *run = &runs->runs[index];
@@ -38,8 +48,10 @@ static GArray *place_runs(const Dataset *runs, whyseq_verdict verdict, bool pref
         for (uint32_t lane = 1; lane < LANES; lane++)
             placement.lane = used[lane] < used[placement.lane] ? lane : placement.lane;
         placement.start = used[placement.lane];
-        if (placement.start + placement.length >= room)
+        if (placement.start + placement.length >= room) {
+            ++*left_out;
             continue;
+        }
         used[placement.lane] += placement.length + 1;
         g_array_append_val(placements, placement);
     }
@@ -77,8 +89,8 @@ static void add_run(Corpus *corpus, const Placement *placement, bool is_bad, boo
 Corpus *corpus_new(const Dataset *runs, whyseq_verdict verdict, bool prefixes, whyseq_error **error)
 {
     uint32_t used[LANES] = {0};
-    g_autoptr(GArray) placements = place_runs(runs, verdict, prefixes, used);
     g_autoptr(Corpus) corpus = g_new0(Corpus, 1);
+    g_autoptr(GArray) placements = place_runs(runs, verdict, prefixes, used, &corpus->left_out);
     corpus->bad_runs = g_array_new(false, false, sizeof(BadRun));
     size_t extra = corpus->event_count = alphabet_size(runs->alphabet);
     for (int lane = 0; lane < LANES; lane++)

@@ -30,6 +30,7 @@ typedef struct {
     const Bits *bad;  /* The ends of the bad runs. */
     const Bits *good; /* The ends of the runs, and prefixes, that must not match. */
     GArray *bad_runs;
+    size_t left_out; /* Runs for which there was no room. */
 } Corpus;
 
 /* To learn `verdict`, from as many runs as fit a bounded size. With `prefixes`, runs end at their

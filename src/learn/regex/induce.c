@@ -174,9 +174,18 @@ static void search(Induction *induction, uint64_t work_limit)
 GArray *induce_expressions(const Dataset *runs, whyseq_verdict verdict, const RegexOptions *options,
                            const Job *job, whyseq_error **error)
 {
+    size_t counts[WHYSEQ_VERDICT_COUNT];
+    dataset_count_verdicts(runs, counts);
+    if (!counts[verdict])
+        return g_array_new(false, false, sizeof(Expression));
     g_autoptr(Corpus) corpus = corpus_new(runs, verdict, options->prefixes, error);
     if (!corpus)
         return NULL;
+    if (corpus->left_out)
+        job_note(
+            job,
+            "regex has no room for %zu of the %zu runs in its search; they count only as evidence",
+            corpus->left_out, runs->count);
     g_array_sort(corpus->bad_runs, shorter_first);
     g_autofree Bits *covered = g_new0(Bits, corpus->block_count);
     g_autofree Bits *matched = g_new(Bits, corpus->block_count);
