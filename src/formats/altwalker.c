@@ -2,56 +2,74 @@
 #include "formats/json_text.h"
 #include "formats/walk.h"
 
-static bool is_fixture(const char *name)
+static const char expectation[] =
+    "AltWalker's steps are a list of objects, each with a \"name\" and "
+    "perhaps a \"status\" of true or false";
+
+static bool is_fixture(Word name)
 {
-    static const char *const fixtures[] = {
-        "setUpRun", "tearDownRun", "setUpModel", "tearDownModel", "beforeStep", "afterStep", NULL};
-    return name && g_strv_contains(fixtures, name);
+    return word_is(name, "setUpRun") || word_is(name, "tearDownRun") ||
+           word_is(name, "setUpModel") || word_is(name, "tearDownModel") ||
+           word_is(name, "beforeStep") || word_is(name, "afterStep");
 }
 
-static bool add_steps(const json_t *steps, Run run, const Reading *reading, whyseq_error **error)
+static bool take_step(JsonText *json, Walk *walk, Run *run, whyseq_error **error)
 {
-    g_autoptr(GArray) walk = walk_new();
-    bool valid = json_is_array(steps);
-    for (size_t index = 0; valid && index < json_array_size(steps); index++) {
-        const json_t *step = json_array_get(steps, index),
-                     *status = json_object_get(step, "status");
-        const char *name = json_member_text(step, "name");
-        valid = (name || json_object_get(step, "id")) && (!status || json_is_boolean(status));
-        if (status && run.verdict == WHYSEQ_UNKNOWN)
-            run.verdict = WHYSEQ_PASS;
-        if (!is_fixture(name))
-            walk_append(walk, name, json_is_false(status));
-        else if (json_is_false(status))
-            run.verdict = WHYSEQ_FAIL;
-    }
-    if (!valid)
-        return fail_at(
-            error, reading->input, run.line,
-            "AltWalker's steps are a list of objects, each with a \"name\" and perhaps a "
-            "\"status\" of true or false");
-    return walk_add_run(walk, run, reading, error);
-}
-
-static bool read_steps(const Reading *reading, whyseq_error **error)
-{
-    g_auto(JsonText) text = {0};
-    if (!json_text_open(&text, reading->input, error))
+    const Token *step = json_text_next(json, error);
+    if (!step)
         return false;
-    g_autofree char *stem = input_stem(reading->input);
-    for (bool first = true; json_text_peek(&text); first = false) {
-        Run run = {.line = text.line};
-        g_autoptr(json_t) steps = json_text_next(&text, error);
-        run.id = first && !json_text_peek(&text) ? stem : NULL;
-        if (!steps || !add_steps(steps, run, reading, error))
+    const Token *status = token_member(step, "status");
+    Word name = token_name(token_member(step, "name"), json->scratch);
+    Word id = token_raw(token_member(step, "id"));
+    bool failed = token_says(status, "false");
+    if ((!name.text && !id.text) || (status && !failed && !token_says(status, "true")))
+        return json_text_fail(json, step, expectation, error);
+    if (status && run->verdict == WHYSEQ_UNKNOWN)
+        run->verdict = WHYSEQ_PASS;
+    if (is_fixture(name) && failed)
+        run->verdict = WHYSEQ_FAIL;
+    return is_fixture(name) || walk_append(walk, name, id, failed, error) ||
+           fail_within_line(error, json->reading->input, json_text_line(json, step));
+}
+
+static bool take_list(JsonText *json, Walk *walk, Run *run, whyseq_error **error)
+{
+    if (!json_text_take(json, '['))
+        return json_text_fail(json, NULL, expectation, error);
+    run->line = json_text_line(json, NULL);
+    if (json_text_take(json, ']'))
+        return true;
+    do {
+        if (!take_step(json, walk, run, error))
+            return false;
+    } while (json_text_take(json, ','));
+    return json_text_take(json, ']') ||
+           json_text_fail(json, NULL, "the JSON is cut short, or lacks a comma or ]", error);
+}
+
+static bool take_lists(JsonText *json, whyseq_error **error)
+{
+    g_autoptr(Walk) walk = walk_new(json->reading);
+    g_autofree char *stem = input_stem(json->reading->input);
+    for (bool first = true; json_text_has_more(json); first = false) {
+        Run run = {0};
+        if (!take_list(json, walk, &run, error))
+            return false;
+        run.id = first && !json_text_has_more(json) ? stem : NULL;
+        if (!walk_add_run(walk, run, error))
             return false;
     }
     return true;
 }
 
+static bool read_steps(const Reading *reading, whyseq_error **error)
+{
+    return json_text_read(reading, take_lists, error);
+}
+
 static bool recognise(const char *start, size_t length)
 {
-    return sample_opens_with(start, length, "[", "\"modelName\"");
+    return sample_has_key(start, length, '[', "modelName");
 }
 
 const Format altwalker_format = {

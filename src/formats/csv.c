@@ -1,47 +1,57 @@
-#include "formats/csv.h"
-
-#include "base/json.h"
+/* CSV and TSV, with a run a row or an event a row. */
+#include "formats/csv_header.h"
 #include "formats/event_log.h"
 #include "formats/labels.h"
 #include "formats/lines.h"
 
-/* An id is plain text, or quoted as in a run file where our writer had to. */
-static char *id_from_cell(const char *cell)
-{
-    if (!cell || !*cell)
-        return NULL;
-    g_autoptr(json_t) quoted = *cell == '"' ? json_loads(cell, JSON_DECODE_ANY, NULL) : NULL;
-    return g_strdup(quoted ? json_string_value(quoted) : cell);
-}
-
 typedef struct {
     const Reading *reading;
     EventBuffer buffer;
+    GString *id;
     EventLog *log;
+    bool has_runs;
 } CsvReader;
+
+/* `open,save` and `[open, save]` are lawful names, but more likely a list. `click(3,4)` is not. */
+static void note_other_separators(const Reading *reading, const TableRow *row)
+{
+    Word cell = row->cells[ROLE_EVENTS];
+    g_autofree char *start = g_utf8_make_valid(cell.text, (gssize)MIN(cell.length, 60));
+    const char *sign = strpbrk(start, ",;|(\"");
+    if (*start == '[' || (sign && *sign != '(' && *sign != '"') || strstr(start, "> "))
+        job_note(reading->job,
+                 "%s:%" G_GUINT64_FORMAT ": only spaces separate events, so the punctuation in "
+                 "'%s' is read as names",
+                 input_name(reading->input), row->line, start);
+}
 
 static RowOutcome take_run_row(CsvReader *reader, const TableRow *row, whyseq_error **error)
 {
-    const char *events = row->cells[ROLE_EVENTS], *label = row->cells[ROLE_VERDICT];
-    if (!*events && label && !*label) {
+    const Reading *reading = reader->reading;
+    Word events = row->cells[ROLE_EVENTS], label = row->cells[ROLE_VERDICT],
+         id = row->cells[ROLE_ID];
+    if (!events.length && label.text && !label.length) {
         fail(error, WHYSEQ_ERROR_INPUT,
              "the row has neither events nor a verdict; remove it if it is a total or a remark");
         return ROW_REFUSED;
     }
-    g_autofree char *id = id_from_cell(row->cells[ROLE_ID]);
-    Run run = {.line = row->line, .id = id};
-    if ((label && !label_parse(label, reader->reading->options, &run.verdict, error)) ||
-        !events_from_text(events, strlen(events), reader->reading->sink->runs->alphabet,
+    if (!reader->has_runs)
+        note_other_separators(reading, row);
+    reader->has_runs = true;
+    Run run = {.line = row->line};
+    if ((id.length && !(run.id = id_from_cell(id, reader->id, error))) ||
+        (label.text && !label_parse(label, reading->options, &run.verdict, error)) ||
+        !events_from_text(events.text, events.length, reading->sink->runs->alphabet,
                           &reader->buffer, error))
         return ROW_REFUSED;
     event_buffer_lend(&reader->buffer, &run);
-    return sink_add(reader->reading, &run, error) ? ROW_TAKEN : ROW_FAILED;
+    return sink_add(reading, &run, error) ? ROW_TAKEN : ROW_FAILED;
 }
 
 static RowOutcome take_row(void *context, const TableRow *row, whyseq_error **error)
 {
     CsvReader *reader = context;
-    if (row->cells[ROLE_EVENTS])
+    if (row->cells[ROLE_EVENTS].text)
         return take_run_row(reader, row, error);
     return event_log_add(reader->log, row, error) ? ROW_TAKEN : ROW_REFUSED;
 }
@@ -49,49 +59,11 @@ static RowOutcome take_row(void *context, const TableRow *row, whyseq_error **er
 static bool read_table(const Reading *reading, whyseq_error **error)
 {
     g_autoptr(EventLog) log = event_log_new(reading);
-    CsvReader reader = {reading, .log = log};
+    g_autoptr(GString) id = g_string_new(NULL);
+    CsvReader reader = {reading, .id = id, .log = log};
     bool read = csv_visit_rows(reading, NEEDS_EVENTS, take_row, &reader, error);
     event_buffer_clear(&reader.buffer);
     return read && event_log_finish(log, error);
-}
-
-typedef struct {
-    const ReadOptions *options;
-    GHashTable *verdicts;
-} VerdictReader;
-
-static RowOutcome take_verdict_row(void *context, const TableRow *row, whyseq_error **error)
-{
-    VerdictReader *reader = context;
-    whyseq_verdict verdict;
-    if (!label_parse(row->cells[ROLE_VERDICT], reader->options, &verdict, error))
-        return ROW_REFUSED;
-    g_autofree char *id = id_from_cell(row->cells[ROLE_ID]);
-    if (!id || !g_utf8_validate(id, -1, NULL)) {
-        id ? fail_not_text(id, strlen(id), error)
-           : fail(error, WHYSEQ_ERROR_INPUT, "the id is empty");
-        return ROW_REFUSED;
-    }
-    char *key = g_utf8_normalize(id, -1, G_NORMALIZE_NFC);
-    whyseq_verdict earlier = GPOINTER_TO_UINT(g_hash_table_lookup(reader->verdicts, key));
-    g_hash_table_insert(reader->verdicts, key, GUINT_TO_POINTER(verdict));
-    if (earlier == WHYSEQ_UNKNOWN || earlier == verdict)
-        return ROW_TAKEN;
-    fail(error, WHYSEQ_ERROR_INPUT, "'%s' has two verdicts, %s and %s; keep one", id,
-         whyseq_verdict_name(earlier), whyseq_verdict_name(verdict));
-    return ROW_REFUSED;
-}
-
-GHashTable *csv_read_verdicts(const ReadOptions *options, const Job *job, whyseq_error **error)
-{
-    g_autoptr(Input) input = input_open(options->verdicts_path, options->encoding, error);
-    g_autoptr(GHashTable) verdicts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    ReadOptions own = {.columns = {[ROLE_ID] = options->columns[ROLE_ID],
-                                   [ROLE_VERDICT] = options->columns[ROLE_VERDICT]}};
-    bool read =
-        input && csv_visit_rows(&(Reading){input, &own, job}, NEEDS_ID_AND_VERDICT,
-                                take_verdict_row, &(VerdictReader){options, verdicts}, error);
-    return read ? g_steal_pointer(&verdicts) : NULL;
 }
 
 static bool starts_with_id(Line line)
@@ -115,7 +87,7 @@ static bool recognise(const char *start, size_t length)
     };
     LineSample sample = sample_lines(start, length, starts_with_id);
     return (sample.fitting == sample.lines && sample.lines >= FEWEST_TELLING_LINES) ||
-           csv_has_header(start, length);
+           sample_header_end(start, length) > 0;
 }
 
 static void append_row(const Run *run, const Alphabet *alphabet, char separator, GString *text)

@@ -1,4 +1,4 @@
-#include "formats/labels.h"
+#include "formats/given_verdicts.h"
 #include "formats/lines.h"
 
 enum {
@@ -15,7 +15,7 @@ bool sink_add(const Reading *reading, const Run *run, whyseq_error **error)
     Run named = *run;
     named.file = input_name(reading->input);
     bool labelled_elsewhere = reading->verdict != WHYSEQ_UNKNOWN || reading->verdicts;
-    if ((labelled_elsewhere && !label_from_options(reading, &named, error)) ||
+    if ((labelled_elsewhere && !give_verdict(reading, &named, error)) ||
         !dataset_add(sink->runs, &named, error))
         return fail_within_line(error, reading->input, run->line);
     sink->pending_events += run->length;
@@ -24,15 +24,6 @@ bool sink_add(const Reading *reading, const Run *run, whyseq_error **error)
         return true;
     sink->pending_events = 0;
     return sink->flush(sink, error);
-}
-
-Event sink_event(const Reading *reading, const char *name, size_t length, uint64_t line,
-                 whyseq_error **error)
-{
-    Event event = alphabet_add(reading->sink->runs->alphabet, name, length, error);
-    if (event == NO_EVENT)
-        fail_within_line(error, reading->input, line);
-    return event;
 }
 
 const Format *format_named(Formats formats, const char *name, bool to_write, whyseq_error **error)
@@ -156,13 +147,4 @@ bool format_write(const Format *format, const Dataset *runs, FILE *stream, whyse
             (text->len >= BYTES_IN_WRITE && !write_text(text, stream, error)))
             return false;
     return write_text(text, stream, error);
-}
-
-bool sample_opens_with(const char *start, size_t length, const char *openers, const char *part)
-{
-    size_t first = 0;
-    while (first < length && g_ascii_isspace(start[first]))
-        first++;
-    return first < length && start[first] && strchr(openers, start[first]) &&
-           memmem(start, length, part, strlen(part));
 }

@@ -16,6 +16,8 @@ struct RunSink {
     size_t pending_events;
 };
 
+typedef struct VerdictTable VerdictTable;
+
 /* One file being read. */
 typedef struct {
     Input *input;
@@ -23,15 +25,12 @@ typedef struct {
     const Job *job;
     RunSink *sink;
     whyseq_verdict verdict; /* From --verdict, or WHYSEQ_UNKNOWN. */
-    GHashTable *verdicts;   /* From --verdicts: id to verdict. Or NULL. */
+    VerdictTable *verdicts; /* From --verdicts, or NULL. */
 } Reading;
 
 /* Copies `run` into the sink, giving it the input's name and any verdict from the options. An error
  * gets the file and line. */
 bool sink_add(const Reading *reading, const Run *run, whyseq_error **error);
-/* alphabet_add on the sink's alphabet. An error gets the file and line. */
-Event sink_event(const Reading *reading, const char *name, size_t length, uint64_t line,
-                 whyseq_error **error);
 
 typedef struct LineFormat LineFormat;
 
@@ -66,6 +65,3 @@ bool format_write(const Format *format, const Dataset *runs, FILE *stream, whyse
 bool write_text(GString *text, FILE *stream, whyseq_error **error);
 /* Fails if the job was cancelled: half an input is no input. The time limit does not count. */
 bool check_not_cancelled(const Reading *reading, whyseq_error **error);
-
-/* For recognising a format: whether the text opens with one of `openers` and mentions `part`. */
-bool sample_opens_with(const char *start, size_t length, const char *openers, const char *part);

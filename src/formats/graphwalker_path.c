@@ -2,33 +2,44 @@
 #include "formats/json_text.h"
 #include "formats/walk.h"
 
+static bool take_element(JsonText *json, Walk *walk, whyseq_error **error)
+{
+    const Token *element = json_text_next(json, error);
+    if (!element)
+        return false;
+    Word name = token_name(token_member(element, "currentElementName"), json->scratch);
+    Word id = token_raw(token_member(element, "currentElementID"));
+    /* Version 3 writes no more than this for an edge with no name. */
+    bool unnamed = token_is_object(element) &&
+                   (element->extent == 1 || id.text ||
+                    (token_member(element, "modelName") && !token_member(element, "name")));
+    if (!name.text && !unnamed)
+        return json_text_fail(json, element,
+                              "there is no \"currentElementName\", so this is not a step of "
+                              "`graphwalker offline`; remove it",
+                              error);
+    return walk_append(walk, name, id, false, error) ||
+           fail_within_line(error, json->reading->input, json_text_line(json, element));
+}
+
+static bool take_path(JsonText *json, whyseq_error **error)
+{
+    g_autoptr(Walk) walk = walk_new(json->reading);
+    while (json_text_has_more(json))
+        if (!take_element(json, walk, error))
+            return false;
+    g_autofree char *id = input_stem(json->reading->input);
+    return walk_add_run(walk, (Run){.line = 1, .id = id}, error);
+}
+
 static bool read_path(const Reading *reading, whyseq_error **error)
 {
-    g_auto(JsonText) text = {0};
-    if (!json_text_open(&text, reading->input, error))
-        return false;
-    g_autoptr(GArray) walk = walk_new();
-    while (json_text_peek(&text)) {
-        uint64_t line = text.line;
-        g_autoptr(json_t) element = json_text_next(&text, error);
-        if (!element)
-            return false;
-        const char *name = json_member_text(element, "currentElementName");
-        bool unnamed = json_is_object(element) && (json_object_size(element) == 0 ||
-                                                   json_object_get(element, "currentElementID"));
-        if (!name && !unnamed)
-            return fail_at(error, reading->input, line,
-                           "there is no \"currentElementName\", so this is not a step of "
-                           "`graphwalker offline`");
-        walk_append(walk, name, false);
-    }
-    g_autofree char *id = input_stem(reading->input);
-    return walk->len == 0 || walk_add_run(walk, (Run){.line = 1, .id = id}, reading, error);
+    return json_text_read(reading, take_path, error);
 }
 
 static bool recognise(const char *start, size_t length)
 {
-    return sample_opens_with(start, length, "{", "\"currentElementName\":");
+    return sample_has_key(start, length, '{', "currentElementName");
 }
 
 const Format graphwalker_format = {

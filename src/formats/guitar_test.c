@@ -2,11 +2,12 @@
 #include <expat.h>
 
 #include "formats/format.h"
-#include "formats/words.h"
+#include "formats/text.h"
 
 typedef struct {
     const Reading *reading;
     XML_Parser parser;
+    uint64_t blank_lines; /* Before what the parser was given. */
     unsigned depth;
     GString *text;
     EventBuffer buffer;
@@ -55,20 +56,24 @@ static bool parse(TestCase *test, const char *text, size_t length, whyseq_error 
     fail(&test->error, WHYSEQ_ERROR_INPUT, "this is not valid XML: %s",
          XML_ErrorString(XML_GetErrorCode(test->parser)));
     fail_with(error, test->error);
-    return fail_within_line(error, test->reading->input, XML_GetCurrentLineNumber(test->parser));
+    return fail_within_line(error, test->reading->input,
+                            test->blank_lines + XML_GetCurrentLineNumber(test->parser));
 }
 
 static bool read_test(const Reading *reading, whyseq_error **error)
 {
     size_t length = 0;
     g_autofree char *text = input_read_all(reading->input, &length, error);
-    if (!text || !check_record_size(length, error))
+    if (!text)
         return false;
+    if (!check_record_size(length, error))
+        return fail_within_line(error, reading->input, 1);
     g_autoptr(GString) cell = g_string_new(NULL);
     TestCase test = {reading, XML_ParserCreate("UTF-8"), .text = cell};
     g_autofree char *id = input_stem(reading->input);
     Run run = {.line = 1, .id = id};
     size_t blank = strspn(text, " \t\r\n"); /* XML allows nothing before its declaration. */
+    test.blank_lines = count_lines(text, blank);
     bool read = parse(&test, text + blank, length - blank, error);
     event_buffer_lend(&test.buffer, &run);
     read = read && sink_add(reading, &run, error);
@@ -79,8 +84,10 @@ static bool read_test(const Reading *reading, whyseq_error **error)
 
 static bool recognise(const char *start, size_t length)
 {
-    return sample_opens_with(start, length, "<", "<TestCase") ||
-           sample_opens_with(start, length, "<", "<?xml");
+    Word sample = word_trimmed((Word){start, length});
+    return sample.length > 0 && *sample.text == '<' &&
+           (g_strstr_len(start, (gssize)length, "<TestCase") ||
+            g_strstr_len(start, (gssize)length, "<?xml"));
 }
 
 const Format guitar_format = {

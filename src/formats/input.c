@@ -3,11 +3,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/vector.h"
 #include "runs/run.h"
 
 enum {
     NO_DESCRIPTOR = -1,
-    FIRST_READ = 1 << 16
+    FIRST_READ = 1 << 16,
+    MOST_HELD = 2000000000,
 };
 
 struct Input {
@@ -44,10 +46,11 @@ char *input_stem(const Input *input)
 {
     if (input->is_standard)
         return NULL;
-    char *stem = g_path_get_basename(input->name), *dot = strrchr(stem, '.');
+    g_autofree char *stem = g_path_get_basename(input->name);
+    char *dot = strrchr(stem, '.');
     if (dot && dot != stem)
         *dot = '\0';
-    return stem;
+    return g_utf8_normalize(stem, -1, G_NORMALIZE_NFC);
 }
 
 bool fail_at(whyseq_error **error, const Input *input, uint64_t line, const char *format, ...)
@@ -78,23 +81,49 @@ static bool read_some(Input *input, char *buffer, size_t capacity, size_t *lengt
     return true;
 }
 
+/* Holds `wanted` bytes that are not yet consumed, or all that there are. */
+static bool read_ahead(Input *input, size_t wanted, whyseq_error **error)
+{
+    size_t held = input->length - input->consumed;
+    if (held >= wanted || input->descriptor == NO_DESCRIPTOR)
+        return true;
+    if (held >= MOST_HELD)
+        return fail(error, WHYSEQ_ERROR_LIMIT,
+                    "%s: it must be held whole, and is past the limit of 2 GB for that; split it",
+                    input->name);
+    wanted = MIN(wanted, MOST_HELD);
+    char *grown = g_try_realloc(input->ahead, MAX(wanted, input->length) + 1);
+    if (!grown)
+        return fail(error, WHYSEQ_ERROR_LIMIT, "%s: not enough memory to hold the file; split it",
+                    input->name);
+    input->ahead = input->consumed ? memmove(grown, grown + input->consumed, held) : grown;
+    input->consumed = 0;
+    input->length = held;
+    for (size_t count = 1; count && input->length < wanted; input->length += count)
+        if (!read_some(input, grown + input->length, wanted - input->length, &count, error))
+            return false;
+    grown[input->length] = '\0';
+    return true;
+}
+
 const char *input_peek(Input *input, size_t wanted, size_t *length, whyseq_error **error)
 {
-    size_t goal = input->consumed + wanted;
-    if (input->length < goal && input->descriptor != NO_DESCRIPTOR) {
-        char *grown = g_try_realloc(input->ahead, goal + 1);
-        if (!grown) {
-            fail(error, WHYSEQ_ERROR_LIMIT, "%s: not enough memory to hold the file", input->name);
-            return NULL;
-        }
-        input->ahead = grown;
-        for (size_t count = 1; count && input->length < goal; input->length += count)
-            if (!read_some(input, grown + input->length, goal - input->length, &count, error))
-                return NULL;
-        grown[input->length] = '\0';
-    }
+    if (!read_ahead(input, wanted, error))
+        return NULL;
     *length = MIN(wanted, input->length - input->consumed);
     return input->ahead + input->consumed;
+}
+
+bool input_slide(Input *input, Window *window, whyseq_error **error)
+{
+    if (window->at)
+        input->consumed = (size_t)(window->at - input->ahead);
+    window_close(window);
+    if (!read_ahead(input, MAX(FIRST_READ, 2 * (input->length - input->consumed)), error))
+        return false;
+    *window = (Window){input->ahead + input->consumed, input->ahead + input->length,
+                       input->descriptor == NO_DESCRIPTOR};
+    return true;
 }
 
 bool input_read(Input *input, char *buffer, size_t capacity, size_t *length, whyseq_error **error)
@@ -111,17 +140,22 @@ const char *input_peek_all(Input *input, size_t *length, whyseq_error **error)
 {
     for (size_t wanted = FIRST_READ;; wanted *= 2) {
         const char *bytes = input_peek(input, wanted, length, error);
-        if (!bytes || *length < wanted)
+        if (!bytes || (*length < wanted && input->descriptor == NO_DESCRIPTOR))
             return bytes;
     }
 }
 
-static uint64_t line_of(const char *text, const char *place)
+VECTORISED static uint32_t count_line_feeds(const char *text, size_t length)
 {
-    uint64_t line = 1;
-    for (; text < place; text++)
-        line += *text == '\n';
-    return line;
+    uint32_t count = 0;
+    for (size_t index = 0; index < length; index++)
+        count += text[index] == '\n';
+    return count;
+}
+
+uint64_t count_lines(const char *text, size_t length)
+{
+    return count_line_feeds(text, length);
 }
 
 char *input_read_all(Input *input, size_t *length, whyseq_error **error)
@@ -131,7 +165,7 @@ char *input_read_all(Input *input, size_t *length, whyseq_error **error)
         return NULL;
     if (!g_utf8_validate_len(bytes, *length, &invalid)) {
         fail_not_text(bytes, *length, error);
-        fail_within_line(error, input, line_of(bytes, invalid));
+        fail_within_line(error, input, 1 + count_lines(bytes, (size_t)(invalid - bytes)));
         return NULL;
     }
     char *text = memmove(input->ahead, bytes, *length + 1);

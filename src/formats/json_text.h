@@ -1,29 +1,34 @@
-/* A file of JSON values, parsed one at a time so that long lists need little memory. */
+/* A file of JSON values, taken one at a time so that long lists need little memory. */
 #pragma once
 
-#include "base/json.h"
 #include "formats/format.h"
-#include "formats/words.h"
+#include "formats/json_tokens.h"
 
 typedef struct {
-    const Input *input;
-    char *text;
-    const char *at, *end;
-    uint64_t line; /* Of `at`. */
+    const Reading *reading;
+    Window window;
+    const char *counted; /* Lines are counted only as far as anyone has asked. */
+    uint64_t line;       /* Of `counted`. */
+    Growth tokens;
+    GString *scratch;    /* For token_text. */
+    whyseq_error *error; /* Of reading the file, which then seems to end. */
 } JsonText;
 
-bool json_text_open(JsonText *json, Input *input, whyseq_error **error);
-void json_text_close(JsonText *json);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JsonText, json_text_close)
+/* Calls `take` at the start of the file, unless it is empty. */
+bool json_text_read(const Reading *reading, bool (*take)(JsonText *json, whyseq_error **error),
+                    whyseq_error **error);
 
-/* Skips white space and returns the next character, or NUL at the end. */
-char json_text_peek(JsonText *json);
+/* Skips white space and says whether anything follows. */
+bool json_text_has_more(JsonText *json);
 /* Consumes `character` if it is next. */
 bool json_text_take(JsonText *json, char character);
-json_t *json_text_next(JsonText *json, whyseq_error **error);
+/* The next value. It lasts until the text is next moved. */
+const Token *json_text_next(JsonText *json, whyseq_error **error);
 
-/* The member as text, or NULL. */
-static inline const char *json_member_text(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
+/* The line of a token of the last value, or with NULL of the place reached. Ask in order. */
+uint64_t json_text_line(JsonText *json, const Token *token);
+/* Raises an input error at that line. */
+bool json_text_fail(JsonText *json, const Token *token, const char *cause, whyseq_error **error);
+
+/* For recognising a format: whether the text opens with `opener` and has the key. */
+bool sample_has_key(const char *start, size_t length, char opener, const char *key);

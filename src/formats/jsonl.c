@@ -1,104 +1,158 @@
 /* JSON Lines: {"id":"7","verdict":"blocked","step":2,"events":["open","paste"]} */
 #include "formats/columns.h"
-#include "formats/json_text.h"
+#include "formats/json_tokens.h"
 #include "formats/labels.h"
 #include "formats/lines.h"
 
-/* A string, integer or boolean as text, kept in `scratch`; null is empty. Otherwise NULL. */
-static const char *scalar_text(const json_t *value, GString *scratch)
+enum {
+    MOST_KEYS = 256
+};
+
+typedef struct {
+    const Token *id, *verdict, *step, *events;
+} Members;
+
+/* The usual case, and a quick one: no keys but those that whyseq writes, once each. */
+static bool find_own_members(const Token *object, const ReadOptions *options, Members *members)
 {
-    if (json_is_string(value))
-        return json_string_value(value);
-    if (json_is_integer(value)) {
-        g_string_printf(scratch, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-        return scratch->str;
+    *members = (Members){0};
+    EACH_KEY (key, object) {
+        Word name = token_raw(key);
+        const Token **member = word_is(name, "id")        ? &members->id
+                               : word_is(name, "verdict") ? &members->verdict
+                               : word_is(name, "step")    ? &members->step
+                               : word_is(name, "events")  ? &members->events
+                                                          : NULL;
+        if (!member || *member)
+            return false;
+        *member = key + 1;
     }
-    if (json_is_boolean(value))
-        return json_is_true(value) ? "true" : "false";
-    return json_is_null(value) ? "" : NULL;
+    return members->events && !options->columns[ROLE_ID] && !options->columns[ROLE_VERDICT] &&
+           !options->columns[ROLE_EVENTS];
 }
 
 /* Finds the members by the same names as a table's columns. */
-static bool find_members(json_t *object, const ReadOptions *options, json_t *members[ROLE_COUNT],
+static bool find_members(const Token *object, const ReadOptions *options, Members *members,
                          whyseq_error **error)
 {
-    g_autofree const char **keys = g_new(const char *, json_object_size(object) + 1);
+    if (find_own_members(object, options, members))
+        return true;
+    Word names[MOST_KEYS];
+    const Token *values[MOST_KEYS];
     size_t count = 0;
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
-        keys[count++] = json_object_iter_key(at);
-    Columns columns = columns_find(keys, count, options);
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        members[role] =
-            columns.of[role] == NO_COLUMN ? NULL : json_object_get(object, keys[columns.of[role]]);
-    return members[ROLE_EVENTS] ||
-           fail(error, WHYSEQ_ERROR_INPUT,
-                "each line must be an object with \"events\", as in {\"events\":[\"open\"]}; name "
-                "another key with --events-column, or another format with --from");
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_autoptr(GPtrArray) unescaped = g_ptr_array_new_with_free_func(g_free);
+    EACH_KEY (key, object) {
+        if (count == MOST_KEYS)
+            return fail(error, WHYSEQ_ERROR_LIMIT, "a run has over %d keys; remove some",
+                        MOST_KEYS);
+        names[count] = token_text(key, scratch);
+        if (key->has_escapes) {
+            g_ptr_array_add(unescaped, g_memdup2(scratch->str, scratch->len));
+            names[count].text = unescaped->pdata[unescaped->len - 1];
+        }
+        values[count++] = key + 1;
+    }
+    Columns columns = columns_find(names, count, options, NEEDS_RUNS);
+    if (!columns_suffice(&columns))
+        return fail(error, WHYSEQ_ERROR_INPUT,
+                    "each line must be an object with \"events\", as in {\"events\":[\"open\"]}; "
+                    "name another key with --events-column, or another format with --from");
+    const int *of = columns.of;
+    *members = (Members){of[ROLE_ID] == NO_COLUMN ? NULL : values[of[ROLE_ID]],
+                         of[ROLE_VERDICT] == NO_COLUMN ? NULL : values[of[ROLE_VERDICT]],
+                         token_member(object, "step"), values[of[ROLE_EVENTS]]};
+    return columns_check(&columns, error);
 }
 
-static bool take_events(const json_t *events, Alphabet *alphabet, Draft *draft,
-                        whyseq_error **error)
+static bool is_name(const Token *token)
 {
-    if (json_is_string(events))
-        return events_from_text(json_string_value(events), json_string_length(events), alphabet,
-                                &draft->buffer, error);
-    bool valid = json_is_array(events);
-    for (size_t index = 0; valid && index < json_array_size(events); index++) {
-        const json_t *item = json_array_get(events, index);
-        valid = json_is_string(item) || json_is_integer(item);
-        const char *name = scalar_text(item, draft->id);
-        if (valid && !event_buffer_add(&draft->buffer, alphabet, name, strlen(name), error))
+    double number;
+    return token_is_string(token) || token_number(token, &number);
+}
+
+static bool take_events(const Token *events, Alphabet *alphabet, Draft *draft, whyseq_error **error)
+{
+    if (token_is_string(events)) {
+        Word text = token_text(events, draft->id);
+        return events_from_text(text.text, text.length, alphabet, &draft->buffer, error);
+    }
+    bool valid = token_is_array(events);
+    EACH_ITEM (item, events) {
+        if (!(valid = is_name(item)))
+            break;
+        Word name = token_text(item, draft->id);
+        if (!event_buffer_add(&draft->buffer, alphabet, name.text, name.length, error))
             return false;
     }
-    return valid || fail(error, WHYSEQ_ERROR_INPUT, "\"events\" must be a list of names");
+    return valid || fail(error, WHYSEQ_ERROR_INPUT,
+                         "\"events\" must be a list of names, as in [\"open\",\"save\"]");
 }
 
-static bool take_step(json_t *object, EventBuffer *buffer, whyseq_error **error)
+static bool take_step(const Token *step, EventBuffer *buffer, whyseq_error **error)
 {
-    const char *key;
-    json_t *step;
-    json_object_foreach (object, key, step) {
-        if (g_ascii_strcasecmp(key, "step") != 0 || json_is_null(step))
-            continue;
-        double number = json_number_value(step);
-        if (number < 1 || number > (double)buffer->length || number != (uint32_t)number)
-            return fail(error, WHYSEQ_ERROR_INPUT,
-                        "\"step\" must be null or a number from 1 to the run's %zu steps",
-                        buffer->length);
-        buffer->mark = (uint32_t)number;
-    }
+    double number;
+    if (token_is_null(step))
+        return true;
+    if (!token_number(step, &number) || number < 1 || number > (double)buffer->length ||
+        number != (uint32_t)number)
+        return fail(error, WHYSEQ_ERROR_INPUT,
+                    "\"step\" must be null or a number from 1 to the run's %zu steps",
+                    buffer->length);
+    buffer->mark = (uint32_t)number;
     return true;
+}
+
+static bool take_verdict(const Token *verdict, const ReadOptions *options, Draft *draft,
+                         whyseq_error **error)
+{
+    Word label = word_trimmed(token_text(verdict, draft->id));
+    if (verdict && !label.text)
+        return fail(error, WHYSEQ_ERROR_INPUT, "the verdict must be a word, such as \"pass\"");
+    return !verdict || label_parse(label, options, &draft->run.verdict, error);
+}
+
+static bool take_id(const Token *id, Draft *draft, whyseq_error **error)
+{
+    if (token_is_null(id))
+        return true;
+    if (!is_name(id))
+        return fail(error, WHYSEQ_ERROR_INPUT, "the id must be text or a number");
+    draft->run.id = word_to_id(token_text(id, draft->id), draft->id, error);
+    return draft->run.id;
+}
+
+static const Token *take_object(Line line, Growth *tokens, whyseq_error **error)
+{
+    if (*line.at != '{') {
+        size_t length = (size_t)(line.end - line.at);
+        if (!g_utf8_validate_len(line.at, length, NULL))
+            fail_not_text(line.at, length, error);
+        fail(error, WHYSEQ_ERROR_INPUT, "JSON Lines has one object a line and nothing else; %s",
+             *line.at == '['
+                 ? "`jq -c .[]` makes that of a list, or name another format with --from"
+                 : "remove this line, or name another format with --from");
+        return NULL;
+    }
+    const Token *object = json_tokenise(&line.at, line.end, tokens, error);
+    if (object && line.at < line.end)
+        fail(error, WHYSEQ_ERROR_INPUT, "more follows the object; end each with LF or CRLF");
+    else if (object)
+        return object;
+    fail_within(error, "the line is not one whole JSON object: ");
+    return NULL;
 }
 
 static bool take_whole(Line line, Draft *draft, const Reading *reading, whyseq_error **error)
 {
-    size_t length = (size_t)(line.end - line.at);
-    json_error_t cause;
-    g_autoptr(json_t) object = json_loadb(line.at, length, JSON_REJECT_DUPLICATES, &cause);
-    if (!object && !g_utf8_validate_len(line.at, length, NULL))
-        return fail_not_text(line.at, length, error);
-    if (!object)
-        return fail(
-            error, WHYSEQ_ERROR_INPUT,
-            "the line is not one whole JSON object: %s; if the file is not JSON Lines, name "
-            "its format with --from",
-            cause.text);
-    json_t *members[ROLE_COUNT];
-    if (!find_members(object, reading->options, members, error) ||
-        !take_events(members[ROLE_EVENTS], reading->sink->runs->alphabet, draft, error) ||
-        !take_step(object, &draft->buffer, error))
-        return false;
-    const char *label = members[ROLE_VERDICT] ? scalar_text(members[ROLE_VERDICT], draft->id) : "";
-    if (!label)
-        return fail(error, WHYSEQ_ERROR_INPUT, "the verdict must be a word, such as \"pass\"");
-    if (!label_parse(label, reading->options, &draft->run.verdict, error))
-        return false;
-    if (!members[ROLE_ID] || json_is_null(members[ROLE_ID]))
-        return true;
-    const char *id = scalar_text(members[ROLE_ID], draft->id);
-    if (id)
-        draft->run.id = g_string_assign(draft->id, id)->str;
-    return id || fail(error, WHYSEQ_ERROR_INPUT, "the id must be text or a whole number");
+    g_auto(Growth) tokens = {0};
+    const Token *object = take_object(line, &tokens, error);
+    Members members;
+    return object && find_members(object, reading->options, &members, error) &&
+           take_events(members.events, reading->sink->runs->alphabet, draft, error) &&
+           take_step(members.step, &draft->buffer, error) &&
+           take_verdict(members.verdict, reading->options, draft, error) &&
+           take_id(members.id, draft, error);
 }
 
 static bool is_object(Line line)
@@ -106,7 +160,7 @@ static bool is_object(Line line)
     if (*line.at++ != '{')
         return false;
     line_skip_blanks(&line);
-    return *line.at == '"' && line.end[-1] == '}';
+    return *line.at == '"' || line.at == line.end;
 }
 
 static bool recognise(const char *start, size_t length)

@@ -2,101 +2,85 @@
 
 /* Labels that say nothing by themselves. Naming one of a pair settles the other. */
 static const char *const opposites[][2] = {
-    {"0", "1"}, {"-1", "1"}, {"-1", "+1"}, {"false", "true"}, {"no", "yes"}, {"n", "y"}, {"f", "t"},
+    {"0", "1"}, {"false", "true"}, {"no", "yes"}, {"n", "y"}, {"f", "t"}, {"f", "p"},
 };
 
-static bool same_label(const char *label, const char *other)
+/* How data frames and people write a gap. */
+static const char *const gaps[] = {"", "na", "n/a", "nan", "null", "skip", "not run"};
+
+/* Data frames write a column of 0 and 1 with gaps as 0.0 and 1.0. */
+static Word without_zero_fraction(Word label)
 {
-    /* Data frames write a column of 0 and 1 with gaps as 0.0 and 1.0. */
-    size_t length = strlen(other);
-    return g_ascii_strncasecmp(label, other, length) == 0 &&
-           (!label[length] || g_str_equal(label + length, ".0"));
+    const char *end = label.text + label.length;
+    if (label.length > 2 && (end[-2] == '.' || end[-2] == ',') && end[-1] == '0')
+        label.length -= 2;
+    return label;
 }
 
-static whyseq_verdict named_by_option(const char *label, const ReadOptions *options)
+static bool same_label(Word label, const char *other)
 {
-    for (whyseq_verdict verdict = WHYSEQ_PASS; verdict < WHYSEQ_VERDICT_COUNT; verdict++)
-        for (const char *const *value = options->values[verdict]; *value; value++)
-            if (same_label(label, *value) || same_label(*value, label))
-                return verdict;
-    return WHYSEQ_UNKNOWN;
+    Word left = without_zero_fraction(label), right = without_zero_fraction(WORD_OF(other));
+    if (word_is_ascii(left))
+        return left.length == right.length &&
+               g_ascii_strncasecmp(left.text, right.text, left.length) == 0;
+    g_autofree char *left_folded = word_folded(left), *right_folded = word_folded(right);
+    return g_str_equal(left_folded, right_folded);
 }
 
-bool label_parse(const char *label, const ReadOptions *options, whyseq_verdict *verdict,
+static bool named_by_option(Word label, const ReadOptions *options, whyseq_verdict *verdict)
+{
+    for (*verdict = WHYSEQ_UNKNOWN; *verdict < WHYSEQ_VERDICT_COUNT; ++*verdict)
+        for (const char *const *value = options->values[*verdict]; *value; value++)
+            if (same_label(label, *value))
+                return true;
+    return false;
+}
+
+static bool is_gap(Word label)
+{
+    for (size_t index = 0; index < G_N_ELEMENTS(gaps); index++)
+        if (word_is(label, gaps[index]))
+            return true;
+    return false;
+}
+
+static bool parse_one_of_two(Word label, const ReadOptions *options, whyseq_verdict *verdict,
+                             whyseq_error **error)
+{
+    bool is_one_of_two = false;
+    for (size_t side = 0; side < 2 * G_N_ELEMENTS(opposites); side++) {
+        const char *const *pair = opposites[side / 2];
+        if (!same_label(label, pair[side % 2]))
+            continue;
+        is_one_of_two = true;
+        whyseq_verdict opposite;
+        if (named_by_option(WORD_OF(pair[1 - side % 2]), options, &opposite) &&
+            opposite != WHYSEQ_UNKNOWN) {
+            *verdict = opposite == WHYSEQ_PASS ? WHYSEQ_FAIL : WHYSEQ_PASS;
+            return true;
+        }
+    }
+    if (is_one_of_two && !*options->values[WHYSEQ_FAIL])
+        return fail(error, WHYSEQ_ERROR_INPUT,
+                    "the label '%.*s' is ambiguous: which value means failure? Say so with "
+                    "--fail-value, as in --fail-value 1 (or with --blocked-value)",
+                    WORD_SHOWN(label));
+    if (!g_utf8_validate_len(label.text, label.length, NULL))
+        return fail_not_text(label.text, label.length, error);
+    return fail(error, WHYSEQ_ERROR_INPUT,
+                "'%.*s' is not a verdict; use pass, fail, blocked or unknown, say what it means "
+                "with --pass-value, --fail-value, --blocked-value or --unknown-value, or use "
+                "--verdict-column to name another column or none",
+                WORD_SHOWN(label));
+}
+
+bool label_parse(Word label, const ReadOptions *options, whyseq_verdict *verdict,
                  whyseq_error **error)
 {
-    *verdict = named_by_option(label, options);
-    size_t length = strlen(label) - g_str_has_suffix(label, ":");
-    if (*verdict != WHYSEQ_UNKNOWN || !*label || verdict_parse(label, length, verdict))
+    bool has_colon = label.length > 0 && label.text[label.length - 1] == ':';
+    if (named_by_option(label, options, verdict) ||
+        verdict_parse(label.text, label.length - has_colon, verdict))
         return true;
-    bool binary = false;
-    for (size_t side = 0; side < 2 * G_N_ELEMENTS(opposites); side++) {
-        if (!same_label(label, opposites[side / 2][side % 2]))
-            continue;
-        binary = true;
-        whyseq_verdict opposite = named_by_option(opposites[side / 2][1 - side % 2], options);
-        *verdict = opposite == WHYSEQ_PASS ? WHYSEQ_FAIL : WHYSEQ_PASS;
-        if (opposite != WHYSEQ_UNKNOWN)
-            return true;
-    }
-    if (binary)
-        return fail(error, WHYSEQ_ERROR_INPUT,
-                    "the label '%s' is ambiguous: which value means failure? Say so with "
-                    "--fail-value, as in --fail-value 1 (or with --blocked-value)",
-                    label);
-    return fail(
-        error, WHYSEQ_ERROR_INPUT,
-        "'%.60s' is not a verdict; use pass, fail, blocked or unknown, or say what it means "
-        "with --fail-value, --blocked-value or --pass-value",
-        label);
-}
-
-static bool names_file(const char *name, size_t length, const char *path)
-{
-    g_autofree char *given = g_strndup(name, length);
-    g_autofree char *left = g_canonicalize_filename(given, NULL);
-    g_autofree char *right = g_canonicalize_filename(path, NULL);
-    return g_str_equal(left, right);
-}
-
-bool label_of_file(const ReadOptions *options, const char *path, whyseq_verdict *verdict,
-                   whyseq_error **error)
-{
-    whyseq_verdict of_all = WHYSEQ_UNKNOWN, of_file = WHYSEQ_UNKNOWN;
-    for (const char *const *given = options->file_verdicts; *given; given++) {
-        const char *equals = strrchr(*given, '='), *word = equals ? equals + 1 : *given;
-        whyseq_verdict stated;
-        if (!verdict_parse(word, strlen(word), &stated))
-            return fail(error, WHYSEQ_ERROR_USAGE,
-                        "verdict must be pass, fail or blocked, not '%s'", word);
-        if (!equals && of_all != WHYSEQ_UNKNOWN && of_all != stated)
-            return fail(error, WHYSEQ_ERROR_USAGE,
-                        "--verdict is given twice; name each file, as in --verdict bad.txt=fail");
-        if (!equals)
-            of_all = stated;
-        else if (names_file(*given, (size_t)(equals - *given), path))
-            of_file = stated;
-    }
-    *verdict = of_file != WHYSEQ_UNKNOWN ? of_file : of_all;
-    return true;
-}
-
-bool label_from_options(const Reading *reading, Run *run, whyseq_error **error)
-{
-    whyseq_verdict given = WHYSEQ_UNKNOWN;
-    if (reading->verdicts) {
-        g_autofree char *name = run->id ? g_utf8_normalize(run->id, -1, G_NORMALIZE_NFC)
-                                        : g_strdup_printf("%" G_GUINT64_FORMAT, run->line);
-        if (name)
-            given = GPOINTER_TO_UINT(g_hash_table_lookup(reading->verdicts, name));
-    }
-    if (given == WHYSEQ_UNKNOWN)
-        given = reading->verdict;
-    if (given != WHYSEQ_UNKNOWN && run->verdict != WHYSEQ_UNKNOWN && given != run->verdict)
-        return fail(error, WHYSEQ_ERROR_INPUT,
-                    "the run's own verdict is %s, but --verdict or --verdicts says %s",
-                    whyseq_verdict_name(run->verdict), whyseq_verdict_name(given));
-    if (given != WHYSEQ_UNKNOWN)
-        run->verdict = given;
-    return true;
+    *verdict = WHYSEQ_UNKNOWN;
+    return is_gap(label) || parse_one_of_two(label, options, verdict, error);
 }

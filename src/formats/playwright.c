@@ -1,127 +1,158 @@
 /* Playwright's JSON report. A test's last attempt is a run, and its innermost steps are events. */
 #include "formats/json_text.h"
+#include "formats/playwright_errors.h"
 
 typedef struct {
-    const Reading *reading;
-    EventBuffer buffer;
-    const char *step_error; /* The message of the first step that had one. */
-    GString *title;
-    size_t tests, skipped, stepless, retried;
+    JsonText *json;
+    GString *title; /* Of the groups around the test, and then of the test. */
+    size_t skipped, stepless, retried;
 } Report;
 
-/* Playwright lists steps only as deep as JSON nests, which jansson bounds. */
-static bool add_steps(Report *report, const json_t *steps, whyseq_error **error)
+/* One execution of a test. */
+typedef struct {
+    const Token *result;
+    EventBuffer buffer;
+    const Token *marked_step;
+    bool mark_is_certain; /* That step's error is the test's own. */
+} Attempt;
+
+static const Token *message_of(const Token *holder)
 {
-    for (size_t index = 0; index < json_array_size(steps); index++) {
-        const json_t *step = json_array_get(steps, index), *inner = json_object_get(step, "steps");
-        const char *title = json_member_text(step, "title");
-        if (json_array_size(inner) > 0) {
-            if (!add_steps(report, inner, error))
-                return false;
-            continue;
-        }
-        if (!title)
-            return fail(error, WHYSEQ_ERROR_INPUT, "a step has no title");
-        if (!event_buffer_add(&report->buffer, report->reading->sink->runs->alphabet, title,
-                              strlen(title), error))
-            return false;
-        const json_t *step_error = json_object_get(step, "error");
-        if (json_is_object(step_error) && !report->buffer.mark) {
-            report->buffer.mark = (uint32_t)report->buffer.length;
-            report->step_error = json_member_text(step_error, "message");
-        }
+    return token_member(token_member(holder, "error"), "message");
+}
+
+static bool same_text(const Token *left, const Token *right)
+{
+    return left && right && left->length == right->length &&
+           memcmp(left->text, right->text, left->length) == 0;
+}
+
+/* A step that the test's timeout cut off may have no error, only a duration of -1. */
+static bool went_wrong(const Token *step)
+{
+    return token_is_object(token_member(step, "error")) ||
+           token_says(token_member(step, "duration"), "-1");
+}
+
+static bool add_event(JsonText *json, Attempt *attempt, const Token *step, whyseq_error **error)
+{
+    Word title = token_name(token_member(step, "title"), json->scratch);
+    if (!title.text)
+        return json_text_fail(json, step, "the step has no \"title\"", error);
+    if (!event_buffer_add(&attempt->buffer, json->reading->sink->runs->alphabet, title.text,
+                          title.length, error))
+        return fail_within_line(error, json->reading->input, json_text_line(json, step));
+    if (went_wrong(step) && !attempt->mark_is_certain) {
+        attempt->buffer.mark = (uint32_t)attempt->buffer.length;
+        attempt->marked_step = step;
+        attempt->mark_is_certain = same_text(message_of(step), message_of(attempt->result));
     }
     return true;
 }
 
-/* The call log says what an action was waiting for when its time ran out; the last word counts. */
-static bool waited_for_control(const char *message)
+/* A step that holds others is an event only if it went wrong itself. Recurses no deeper than the
+ * tokeniser lets JSON nest. */
+static bool add_steps(JsonText *json, Attempt *attempt, const Token *steps, whyseq_error **error)
 {
-    const char *log = message ? strstr(message, "Call log:") : NULL;
-    if (!log || g_strstr_len(message, log - message, "expect"))
+    EACH_ITEM (step, steps) {
+        const Token *inner = token_member(step, "steps");
+        bool is_event = !token_is_array(inner) || inner->extent == 1 || went_wrong(step);
+        EACH_ITEM (child, inner)
+            is_event &= !went_wrong(child);
+        if (!add_steps(json, attempt, inner, error) ||
+            (is_event && !add_event(json, attempt, step, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool says_blocked(JsonText *json, const Token *message, bool timed_out)
+{
+    if (!token_is_string(message))
         return false;
-    static const char *const unavailable[] = {"waiting for locator",
-                                              "waiting for getBy",
-                                              "waiting for frameLocator",
-                                              "element is not enabled",
-                                              "element is not visible",
-                                              "element is not editable",
-                                              "intercepts pointer events",
-                                              "element is outside of the viewport",
-                                              NULL};
-    static const char *const available[] = {"performing ", " action done", "navigat", NULL};
-    g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
-    bool waiting = false;
-    /* An empty line ends the log; the test's source follows. */
-    for (char **line = lines + 1; *line && **line; line++) {
-        if (strstr(*line, "locator resolved to"))
-            continue;
-        for (const char *const *sign = available; *sign; sign++)
-            waiting &= !strstr(*line, *sign);
-        for (const char *const *sign = unavailable; *sign; sign++)
-            waiting |= strstr(*line, *sign) != NULL;
-    }
-    return waiting;
+    return playwright_was_blocked(token_unescaped(message, json->scratch).text, timed_out);
 }
 
-static whyseq_verdict judge_failure(const Report *report, const json_t *result)
+static whyseq_verdict judge(JsonText *json, Attempt *attempt, const Token *status)
 {
-    const char *message = report->step_error;
-    const json_t *errors = json_object_get(result, "errors");
+    bool passed = token_says(status, "passed"), timed_out = token_says(status, "timedOut");
+    bool went_on = !attempt->mark_is_certain && attempt->buffer.mark < attempt->buffer.length;
+    /* The test caught that step's error. */
+    if (passed || (went_on && message_of(attempt->result)))
+        attempt->buffer.mark = 0;
+    if (passed)
+        return WHYSEQ_PASS;
+    const Token *message = attempt->buffer.mark ? message_of(attempt->marked_step) : NULL;
+    bool blocked = says_blocked(json, message ? message : message_of(attempt->result), timed_out);
     /* When the whole test times out, the call log is in an error of its own. */
-    bool timed_out = g_strcmp0(json_member_text(result, "status"), "timedOut") == 0;
-    for (size_t index = 0; index < json_array_size(errors); index++)
-        if (!message ||
-            (timed_out && strstr(message, "Test timeout") && !strstr(message, "Call log:")))
-            message = json_member_text(json_array_get(errors, index), "message");
-    return waited_for_control(message) ? WHYSEQ_BLOCKED : WHYSEQ_FAIL;
+    const Token *errors = token_member(attempt->result, "errors");
+    EACH_ITEM (item, errors)
+        if (!blocked && (timed_out || (!message && item == errors + 1)))
+            blocked = says_blocked(json, token_member(item, "message"), timed_out);
+    return blocked ? WHYSEQ_BLOCKED : WHYSEQ_FAIL;
 }
 
-static bool add_test(Report *report, const json_t *test, whyseq_error **error)
+/* Leaves `*last` NULL if no attempt ran to its end. */
+static bool find_last_attempt(Report *report, const Token *test, const Token **last,
+                              whyseq_error **error)
 {
-    const json_t *results = json_object_get(test, "results");
-    const json_t *last = json_array_get(results, json_array_size(results) - 1);
-    const char *status = json_member_text(last, "status");
-    report->tests++;
-    if (!status || g_str_equal(status, "skipped") || g_str_equal(status, "interrupted")) {
-        report->skipped++;
-        return true;
+    const Token *results = token_member(test, "results");
+    size_t finished = 0;
+    EACH_ITEM (result, results) {
+        const Token *status = token_member(result, "status");
+        if (token_says(status, "passed") || token_says(status, "failed") ||
+            token_says(status, "timedOut")) {
+            *last = result;
+            finished++;
+        } else if (!token_says(status, "skipped") && !token_says(status, "interrupted")) {
+            return json_text_fail(report->json, result,
+                                  "a result's \"status\" must be passed, failed, timedOut, skipped "
+                                  "or interrupted",
+                                  error);
+        }
     }
-    report->buffer.length = report->buffer.mark = 0;
-    report->step_error = NULL;
-    if (!add_steps(report, json_object_get(last, "steps"), error))
-        return fail_within(error, "%s: test '%s': ", input_name(report->reading->input),
-                           report->title->str);
-    if (report->buffer.length == 0) {
-        report->stepless++;
-        return true;
+    report->skipped += finished == 0;
+    report->retried += finished > 1;
+    return true;
+}
+
+static bool add_test(Report *report, const Token *test, whyseq_error **error)
+{
+    JsonText *json = report->json;
+    Run run = {.line = json_text_line(json, test)};
+    Attempt attempt = {0};
+    bool added = find_last_attempt(report, test, &attempt.result, error) &&
+                 add_steps(json, &attempt, token_member(attempt.result, "steps"), error);
+    report->stepless += attempt.result && attempt.buffer.length == 0;
+    if (added && attempt.buffer.length > 0) {
+        run.verdict = judge(json, &attempt, token_member(attempt.result, "status"));
+        event_buffer_lend(&attempt.buffer, &run);
+        g_autoptr(GString) id = g_string_new(report->title->str);
+        Word project = token_name(token_member(test, "projectName"), json->scratch);
+        if (project.length > 0)
+            g_string_append_printf(id, " [%.*s]", (int)project.length, project.text);
+        run.id = word_to_id(WORD_OF(id->str), id, error);
+        added = run.id ? sink_add(json->reading, &run, error)
+                       : fail_within_line(error, json->reading->input, run.line);
     }
-    report->retried += json_array_size(results) > 1;
-    const char *project = json_member_text(test, "projectName");
-    g_autofree char *id = project && *project
-                              ? g_strdup_printf("%s [%s]", report->title->str, project)
-                              : g_strdup(report->title->str);
-    Run run = {.verdict = WHYSEQ_PASS, .line = report->tests, .id = id};
-    if (g_str_equal(status, "passed"))
-        report->buffer.mark = 0; /* The test caught the step's error. */
-    else
-        run.verdict = judge_failure(report, last);
-    event_buffer_lend(&report->buffer, &run);
-    return sink_add(report->reading, &run, error);
+    event_buffer_clear(&attempt.buffer);
+    return added;
 }
 
 /* The report, its suites and their specs nest alike, and their titles make a test's id. */
-static bool add_group(Report *report, const json_t *group, whyseq_error **error)
+static bool add_group(Report *report, const Token *group, whyseq_error **error)
 {
     size_t outer_length = report->title->len;
-    const char *title = json_member_text(group, "title");
-    if (title && *title)
-        g_string_append_printf(report->title, "%s%s", outer_length ? " > " : "", title);
-    static const char *const keys[] = {"tests", "specs", "suites"};
-    for (size_t key = 0; key < G_N_ELEMENTS(keys); key++) {
-        const json_t *members = json_object_get(group, keys[key]);
-        for (size_t index = 0; index < json_array_size(members); index++)
-            if (!(key == 0 ? add_test : add_group)(report, json_array_get(members, index), error))
+    Word title = token_name(token_member(group, "title"), report->json->scratch);
+    if (title.length > 0)
+        g_string_append_len(g_string_append(report->title, outer_length ? " > " : ""), title.text,
+                            (gssize)title.length);
+    EACH_KEY (key, group) {
+        bool of_tests = token_says(key, "tests");
+        if (!of_tests && !token_says(key, "specs") && !token_says(key, "suites"))
+            continue;
+        EACH_ITEM (member, key + 1)
+            if (!(of_tests ? add_test : add_group)(report, member, error))
                 return false;
     }
     g_string_truncate(report->title, outer_length);
@@ -130,43 +161,45 @@ static bool add_group(Report *report, const json_t *group, whyseq_error **error)
 
 static void note_omissions(const Report *report)
 {
-    const Job *job = report->reading->job;
-    const char *name = input_name(report->reading->input);
+    const Job *job = report->json->reading->job;
+    const char *name = input_name(report->json->reading->input);
     if (report->skipped)
-        job_note(job, "%s: left out %zu skipped or interrupted tests", name, report->skipped);
+        job_note(job, "%s: tests left out as skipped or interrupted: %zu", name, report->skipped);
     if (report->stepless)
-        job_note(job, "%s: left out %zu tests with no steps; wrap each action in test.step()", name,
-                 report->stepless);
+        job_note(job, "%s: tests left out as having no steps: %zu; wrap each action in test.step()",
+                 name, report->stepless);
     if (report->retried)
-        job_note(job, "%s: %zu tests were retried; the last attempt counts", name, report->retried);
+        job_note(job, "%s: tests that were retried: %zu; the last attempt counts", name,
+                 report->retried);
+}
+
+static bool take_reports(JsonText *json, whyseq_error **error)
+{
+    g_autoptr(GString) title = g_string_new(NULL);
+    Report report = {json, title};
+    while (json_text_has_more(json)) {
+        const Token *whole = json_text_next(json, error);
+        if (whole && !token_is_array(token_member(whole, "suites")))
+            return json_text_fail(
+                json, whole, "there are no \"suites\", so this is not from --reporter=json", error);
+        if (!whole || !add_group(&report, whole, error))
+            return false;
+    }
+    note_omissions(&report);
+    return true;
 }
 
 static bool read_report(const Reading *reading, whyseq_error **error)
 {
-    g_auto(JsonText) text = {0};
-    if (!json_text_open(&text, reading->input, error))
-        return false;
-    g_autoptr(GString) title = g_string_new(NULL);
-    Report report = {reading, .title = title};
-    bool read = true;
-    while (read && json_text_peek(&text)) {
-        uint64_t line = text.line;
-        g_autoptr(json_t) json = json_text_next(&text, error);
-        if (json && !json_is_array(json_object_get(json, "suites")))
-            read = fail_at(error, reading->input, line,
-                           "there are no \"suites\", so this is not from --reporter=json");
-        read = read && json && add_group(&report, json, error);
-    }
-    event_buffer_clear(&report.buffer);
-    note_omissions(&report);
-    return read;
+    /* All at once: a report is one value, which would be scanned again for each part read. */
+    return input_peek_all(reading->input, &(size_t){0}, error) &&
+           json_text_read(reading, take_reports, error);
 }
 
 static bool recognise(const char *start, size_t length)
 {
-    return sample_opens_with(start, length, "{", "\"rootDir\"") ||
-           (sample_opens_with(start, length, "{", "\"suites\"") &&
-            sample_opens_with(start, length, "{", "\"specs\""));
+    return sample_has_key(start, length, '{', "rootDir") ||
+           sample_has_key(start, length, '{', "suites");
 }
 
 const Format playwright_format = {

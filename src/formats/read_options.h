@@ -10,6 +10,7 @@ typedef enum {
     ROLE_ID,
     ROLE_VERDICT,
     ROLE_TIME,
+    ROLE_DATE, /* Beside a column that holds only the time of day. */
     ROLE_COUNT,
 } Role;
 
@@ -24,7 +25,7 @@ typedef struct {
     const char *encoding;
     const char *header;
     const char *columns[ROLE_COUNT];
-    const char *const *values[WHYSEQ_VERDICT_COUNT]; /* Labels that mean each verdict; or NULL. */
+    const char *const *values[WHYSEQ_VERDICT_COUNT]; /* Labels that mean each verdict. */
     const char *const *file_verdicts;
     const char *verdicts_path;
     int date_order;

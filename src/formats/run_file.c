@@ -1,4 +1,5 @@
 /* The run file: `[[id] verdict:] event...` */
+#include "formats/csv_header.h"
 #include "formats/lines.h"
 
 static bool ends_in_colon(Word word)
@@ -35,8 +36,8 @@ static bool take_id(Line *line, Draft *draft, whyseq_error **error)
     Word id;
     if (!line_take_word(line, &draft->buffer, &id, error))
         return false;
-    draft->run.id = g_string_append_len(g_string_truncate(draft->id, 0), id.text, id.length)->str;
-    return true;
+    draft->run.id = word_to_id(id, draft->id, error);
+    return draft->run.id;
 }
 
 static bool take_start(Line *line, Draft *draft, whyseq_error **error)
@@ -102,15 +103,29 @@ static bool has_verdict(Line line)
     return false;
 }
 
+/* Inside JSON, or below a table's header, `login failed: timeout` is only text. */
 static bool recognise(const char *start, size_t length)
 {
-    return sample_lines(start, length, has_verdict).fitting > 0;
+    Word sample = word_trimmed((Word){start, length});
+    if (sample.length > 1 &&
+        (memcmp(sample.text, "{\"", 2) == 0 || memcmp(sample.text, "[{", 2) == 0))
+        return false;
+    if (sample_lines(start, length, has_verdict).first_fits)
+        return true;
+    size_t header_end = sample_header_end(start, length);
+    return sample_lines(start, header_end ? header_end : length, has_verdict).fitting > 0;
 }
 
 static bool write_run(const Run *run, const Alphabet *alphabet, GString *text,
                       G_GNUC_UNUSED whyseq_error **error)
 {
+    size_t start = text->len;
     run_append_line(text, run, alphabet);
+    const char *line = text->str + start;
+    /* Events alone, with punctuation in their names, could pass for a table's header. */
+    if (run->verdict == WHYSEQ_UNKNOWN && !run->id && strpbrk(line, ",;|") &&
+        !g_str_has_prefix(line, "unknown: ") && sample_header_end(line, text->len - start))
+        g_string_insert(text, (gssize)start, "unknown: ");
     return true;
 }
 

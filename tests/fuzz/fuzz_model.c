@@ -94,8 +94,9 @@ static void explain(const whyseq_model *model)
     for (size_t form = 0; form < G_N_ELEMENTS(forms); form++) {
         g_autoptr(whyseq_settings) settings = settings_from_words(forms[form]);
         whyseq_error *error = NULL;
-        check_outcome(whyseq_explain(model, settings, &(whyseq_control){.threads = 1}, nowhere, &error),
-                      &error);
+        check_outcome(
+            whyseq_explain(model, settings, &(whyseq_control){.threads = 1}, nowhere, &error),
+            &error);
     }
 }
 

@@ -36,8 +36,8 @@ static json_t *changed_floats(const char *text, Random *random)
 /* NULL for a value that has no change of its own. */
 static json_t *changed_scalar(const json_t *value, Random *random)
 {
-    static const json_int_t edges[] = {-1,   0,     1,     2,         3,          255,       256,
-                                       4096, 65535, 65536, INT32_MAX, UINT32_MAX, INT64_MAX, INT64_MIN};
+    static const json_int_t edges[] = {
+        -1, 0, 1, 2, 3, 255, 256, 4096, 65535, 65536, INT32_MAX, UINT32_MAX, INT64_MAX, INT64_MIN};
     static const double reals[] = {0, -1, 1, 1e-300, 1e38, 1e300, -1e300};
     if (json_is_integer(value) && random_below(random, 2))
         return json_integer(json_integer_value(value) % INT32_MAX + random_below(random, 5) - 2);
