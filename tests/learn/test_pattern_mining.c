@@ -119,7 +119,8 @@ static void test_step_of_firing(void)
         g_autofree uint32_t *scratch = book_new_scratch(book);
         for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
             Firing firing = book_judge(book, run, scratch);
-            g_assert_cmpint(firing.rule == 0, ==, slow_count(&pattern, run, run->length + 1) >= level);
+            g_assert_cmpint(firing.rule == 0, ==,
+                            slow_count(&pattern, run, run->length + 1) >= level);
             if (firing.rule == NOT_FIRED || firing.step == run->length)
                 continue;
             g_assert_cmpuint(slow_count(&pattern, run, firing.step), ==, level);

@@ -6,10 +6,10 @@
 
 /* The share of each rule's best weight that it gets, and the error added to both outcomes in it. */
 #define SHRINKAGE 0.15F
-#define SMOOTHING 1.0F
+#define SMOOTHING 0.5F
 /* The shares of the rounds that look for a rule of failure, and of the columns that each ignores.
  */
-#define BAD_RULE_SHARE 0.7
+#define BAD_RULE_SHARE 0.8
 #define DROPOUT 0.5F
 /* The share of the stages that mine within the rows of one clause. */
 #define CONTEXT_SHARE 0.3

@@ -5,8 +5,8 @@
 #define SAMPLE_SIZE 4096
 #define RESTARTS 4
 /* A listed rule pays for its whole description and these nats more, so chance seldom gives one. */
-#define LIST_COST_WEIGHT 1.0F
 #define LEAST_SURPLUS 2.5F
+#define EXACT_COST_WEIGHT 0.3F
 
 /* Takes each clause out in turn and grows the rest again, since the first was chosen blind. */
 static float polish(const Study *study, const Sample *sample, const RuleGoal *goal,
@@ -24,11 +24,12 @@ static float polish(const Study *study, const Sample *sample, const RuleGoal *go
     return score;
 }
 
-static float best_rule(const Study *study, const float *weights, Conjunction *best)
+static float best_rule(const Study *study, const float *weights, float cost_weight,
+                       Conjunction *best)
 {
     g_auto(Sample) sample = sample_rows(study->pool->table, weights, SAMPLE_SIZE, study->random);
     RuleGoal goal = {
-        .bad = true, .final = study->final, .listed = true, .cost_weight = LIST_COST_WEIGHT};
+        .bad = true, .final = study->final, .listed = true, .cost_weight = cost_weight};
     float best_score = -G_MAXFLOAT;
     for (int restart = 0; restart < RESTARTS; restart++) {
         Conjunction rule = {0};
@@ -53,6 +54,25 @@ static Tally tally_rule(const Pool *pool, const float *weights, const Conjunctio
     return tally;
 }
 
+/* Whether a rule that adds `added` to what is flagged raises F1. */
+static bool helps(Tally added, Tally flagged, Tally all)
+{
+    Tally both = {{flagged.of[false] + added.of[false], flagged.of[true] + added.of[true]}};
+    return tally_f1(both, all) > tally_f1(flagged, all) &&
+           added.of[true] >= LEAST_CHANCE * (added.of[true] + added.of[false]);
+}
+
+/* A handful of runs cannot pay for any rule, yet one that fits them all is the best bet. */
+static bool add_exact_rule(const Study *study, Tally all, GArray *list)
+{
+    Conjunction rule = {0};
+    bool exact = best_rule(study, study->weights, EXACT_COST_WEIGHT, &rule) > 0 &&
+                 tally_f1(tally_rule(study->pool, study->weights, &rule), all) == 1;
+    if (exact)
+        g_array_append_val(list, rule);
+    return exact;
+}
+
 GArray *list_patterns(const Study *study)
 {
     const Pool *pool = study->pool;
@@ -61,21 +81,20 @@ GArray *list_patterns(const Study *study)
     Tally all = tally_rule(pool, weights, &(Conjunction){0}), flagged = {0};
     while (list->len < MAX_LIST && flagged.of[true] < all.of[true]) {
         Conjunction rule = {0};
-        float score = best_rule(study, weights, &rule);
+        float score = best_rule(study, weights, 1, &rule);
         Tally added = tally_rule(pool, weights, &rule);
-        Tally both = {{flagged.of[false] + added.of[false], flagged.of[true] + added.of[true]}};
-        /* A handful of runs cannot pay for any rule, yet one that fits them all is the best bet. */
-        bool explains_all = list->len == 0 && tally_f1(both, all) == 1;
-        bool helps = tally_f1(both, all) > tally_f1(flagged, all) &&
-                     added.of[true] >= LEAST_CHANCE * (added.of[true] + added.of[false]);
-        if (rule.count == 0 || !(explains_all || (score > LEAST_SURPLUS && helps)))
+        if (score <= LEAST_SURPLUS || !helps(added, flagged, all))
             break;
         g_array_append_val(list, rule);
-        flagged = both;
+        flagged.of[false] += added.of[false];
+        flagged.of[true] += added.of[true];
         for (size_t row = 0; row < pool->table->count; row++)
             weights[row] *= !pool_covers(pool, &rule, row);
     }
-    if (all.of[true] - flagged.of[true] > all.of[false] - flagged.of[false] && !study->final)
+    if (list->len == 0 && add_exact_rule(study, all, list))
+        return list;
+    bool most_others_fail = all.of[true] - flagged.of[true] > all.of[false] - flagged.of[false];
+    if (most_others_fail && !study->final)
         g_array_append_vals(list, &(Conjunction){1, {{ALWAYS_COLUMN}}}, 1);
     return list;
 }

@@ -4,7 +4,7 @@
 #include "learn/rules/patterns/model.h"
 #include "learn/rules/patterns/search.h"
 
-#define FOLDS 5
+#define MOST_FOLDS 9
 
 typedef struct {
     Pool *pool;
@@ -13,13 +13,13 @@ typedef struct {
     whyseq_error *error;
 } Member;
 
-/* Member f leaves out fold f. The last one, numbered FOLDS, learns from everything. */
+/* Member f leaves out fold f. The last one, numbered `fold_count`, learns from everything. */
 typedef struct {
     const RowTable *table;
     const Job *job;
-    unsigned stages;
+    unsigned stages, fold_count;
     uint8_t *folds; /* Of each row. */
-    Member members[FOLDS + 1];
+    Member members[MOST_FOLDS + 1];
     /* What the member that left a whole row out says of it: the log odds after each stage,
      * [stage * whole_count + row], and whether its list fires. */
     double *log_odds;

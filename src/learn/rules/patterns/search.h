@@ -9,8 +9,8 @@
 
 /* What a rule is wanted for. */
 typedef struct {
-    bool bad;        /* The outcome that is to be commoner inside it than outside. */
-    bool final;      /* No clause may be a complement. */
+    bool bad;   /* The outcome that is to be commoner inside it than outside. */
+    bool final; /* No clause may be a complement. */
     /* For people to read: judged by likelihood_gain, and with no double negative. */
     bool listed;
     float cost_weight;

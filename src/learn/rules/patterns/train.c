@@ -5,10 +5,12 @@
 /* How far the list may trail the vote and still be kept: in F1, and in nats of likelihood. */
 #define F1_ALLOWANCE 0.002F
 #define LIKELIHOOD_ALLOWANCE 3.0
+/* The whole vote loses about this share of what its members lose one by one. */
+#define AVERAGING_FACTOR 0.9
 
 static void committee_clear(Committee *committee)
 {
-    for (unsigned number = 0; number <= FOLDS; number++) {
+    for (unsigned number = 0; number <= committee->fold_count; number++) {
         Member *member = &committee->members[number];
         pool_free(member->pool);
         g_clear_pointer(&member->voters, g_array_unref);
@@ -20,10 +22,20 @@ static void committee_clear(Committee *committee)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Committee, committee_clear)
 
+/* Few runs need most of them in each member; many runs need few members. */
+static unsigned choose_fold_count(const RowTable *table)
+{
+    if (table->whole_count > 20000 || table->step_count > 4000000)
+        return 3;
+    return table->whole_count > 2000 ? 5 : MOST_FOLDS;
+}
+
 static Committee committee_new(const Training *training, const RowTable *table)
 {
-    Committee committee = {table, training->job, boost_stage_count(table)};
-    g_autofree uint8_t *folds = split_into_folds(training->runs, FOLDS, training->job->seed);
+    Committee committee = {table, training->job, boost_stage_count(table),
+                           choose_fold_count(table)};
+    g_autofree uint8_t *folds =
+        split_into_folds(training->runs, committee.fold_count, training->job->seed);
     committee.folds = g_new(uint8_t, table->count);
     for (size_t row = 0; row < table->count; row++)
         committee.folds[row] = folds[table->rows[row].source];
@@ -36,16 +48,16 @@ static Committee committee_new(const Training *training, const RowTable *table)
 static void learn_member(void *context, size_t index, G_GNUC_UNUSED int worker)
 {
     Committee *committee = context;
-    job_progress(committee->job, "mining patterns", (double)index / (FOLDS + 1));
+    job_progress(committee->job, "mining patterns", (double)index / (committee->fold_count + 1));
     if (index == 0 || !job_should_stop(committee->job))
-        member_learn(committee, FOLDS - index);
+        member_learn(committee, committee->fold_count - index);
 }
 
 static bool learn_members(Committee *committee, unsigned count, whyseq_error **error)
 {
     parallel_for(committee->job->threads, count, learn_member, committee);
     bool learned = true;
-    for (unsigned number = 0; number <= FOLDS; number++)
+    for (unsigned number = 0; number <= committee->fold_count; number++)
         if (committee->members[number].error)
             learned = fail_with(error, committee->members[number].error);
     return learned;
@@ -125,15 +137,15 @@ static float held_out_f1(const Committee *committee, const VoteTrial *trial)
 static double likelihood_lead(const Committee *committee, const VoteTrial *trial)
 {
     Tally flagged = {0}, total = {0};
-    double lead = 0;
+    double likelihood = 0;
     for (size_t index = 0; index < committee->table->whole_count; index++) {
         const Row *row = &committee->table->rows[index];
         float weight = row_vote_weight(row), chance = trial->chances[index];
-        lead += weight * logf(MAX(row->bad ? chance : 1 - chance, 1e-6F));
+        likelihood += weight * logf(MAX(row->bad ? chance : 1 - chance, 1e-6F));
         total.of[row->bad] += weight;
         flagged.of[row->bad] += weight * committee->listed[index];
     }
-    return lead - log_likelihood(total.of[false], total.of[true]) -
+    return AVERAGING_FACTOR * likelihood - log_likelihood(total.of[false], total.of[true]) -
            likelihood_gain(flagged.of[false], flagged.of[true], total);
 }
 
@@ -170,7 +182,7 @@ static bool can_validate(const RowTable *table)
     size_t counts[2] = {0};
     for (size_t row = 0; row < table->whole_count; row++)
         counts[table->rows[row].bad]++;
-    return counts[false] >= 2 && counts[true] >= 2 && table->whole_count >= 2 * FOLDS;
+    return counts[false] >= 2 && counts[true] >= 2 && table->whole_count > MOST_FOLDS;
 }
 
 Patterns *patterns_train(const Training *training, const PatternOptions *options,
@@ -179,11 +191,11 @@ Patterns *patterns_train(const Training *training, const PatternOptions *options
     g_autoptr(RowTable) table = row_table_new(training->runs);
     g_auto(Committee) committee = committee_new(training, table);
     bool voting = options->boost && can_validate(table);
-    if (!learn_members(&committee, voting ? FOLDS + 1 : 1, error))
+    if (!learn_members(&committee, voting ? committee.fold_count + 1 : 1, error))
         return NULL;
     g_autoptr(Patterns) patterns = g_new0(Patterns, 1);
     patterns->alphabet = training->runs->alphabet;
-    patterns->list = copy_list(&committee.members[FOLDS], error);
+    patterns->list = copy_list(&committee.members[committee.fold_count], error);
     if (!patterns->list)
         return NULL;
     float list_f1 = gather_evidence(patterns, table);

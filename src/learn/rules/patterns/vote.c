@@ -93,8 +93,9 @@ static bool merge_members(const Committee *committee, unsigned stages, Calibrati
                           whyseq_error **error)
 {
     g_autoptr(GArray) sums = g_array_new(FALSE, TRUE, sizeof(double));
-    double share = fit.slope / (FOLDS + 1), bias = fit.intercept;
-    for (const Member *member = committee->members; member <= committee->members + FOLDS; member++)
+    double share = fit.slope / (committee->fold_count + 1), bias = fit.intercept;
+    for (const Member *member = committee->members;
+         member <= committee->members + committee->fold_count; member++)
         for (size_t index = 0; index < member_voter_count(member, stages); index++) {
             const Voter *voter = &g_array_index(member->voters, Voter, index);
             bias += share * (voter->shift + (voter->rule.count ? 0 : voter->weight));
