@@ -18,7 +18,8 @@ static void note_other_separators(const Reading *reading, const TableRow *row)
     Word cell = row->cells[ROLE_EVENTS];
     g_autofree char *start = g_utf8_make_valid(cell.text, (gssize)MIN(cell.length, 60));
     const char *sign = strpbrk(start, ",;|(\"");
-    if (*start == '[' || (sign && *sign != '(' && *sign != '"') || strstr(start, "> "))
+    if (*start == '[' || (sign && *sign != '(' && *sign != '"') || strstr(start, " > ") ||
+        strstr(start, " -> "))
         job_note(reading->job,
                  "%s:%" G_GUINT64_FORMAT ": only spaces separate events, so the punctuation in "
                  "'%s' is read as names",
@@ -92,6 +93,9 @@ static bool recognise(const char *start, size_t length)
 
 static void append_row(const Run *run, const Alphabet *alphabet, char separator, GString *text)
 {
+    /* The reader drops a byte order mark that starts a line. */
+    if (run->id && g_str_has_prefix(run->id, BYTE_ORDER_MARK))
+        g_string_append_c(text, ' ');
     if (run->id)
         append_csv_text(text, run->id);
     g_string_append(g_string_append_c(text, separator), whyseq_verdict_name(run->verdict));

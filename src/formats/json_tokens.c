@@ -97,17 +97,55 @@ static inline bool scan_string(Scanner *scanner)
     return token;
 }
 
-static inline bool scan_bare_word(Scanner *scanner)
+static inline bool take_any_of(Scanner *scanner, char one, char other)
+{
+    bool found = scanner->at < scanner->end && (*scanner->at == one || *scanner->at == other);
+    scanner->at += found;
+    return found;
+}
+
+static inline bool take_digits(Scanner *scanner)
 {
     const char *start = scanner->at, *at = start;
-    while (at < scanner->end && (g_ascii_isalnum(*at) || *at == '.' || *at == '-' || *at == '+'))
+    while (at < scanner->end && *at >= '0' && *at <= '9')
         at++;
-    if (at == start)
-        return expected(scanner, "a value");
     scanner->at = at;
+    return at > start;
+}
+
+static inline bool take_number(Scanner *scanner)
+{
+    take_any_of(scanner, '-', '-');
+    if ((!take_any_of(scanner, '0', '0') && !take_digits(scanner)) ||
+        (take_any_of(scanner, '.', '.') && !take_digits(scanner)))
+        return false;
+    if (!take_any_of(scanner, 'e', 'E'))
+        return true;
+    take_any_of(scanner, '+', '-');
+    return take_digits(scanner);
+}
+
+static bool take_keyword(Scanner *scanner, const char *keyword)
+{
+    size_t length = MIN(strlen(keyword), (size_t)(scanner->end - scanner->at));
+    if (memcmp(scanner->at, keyword, length) != 0)
+        return false;
+    scanner->at += length;
+    return !keyword[length];
+}
+
+static inline bool scan_bare_word(Scanner *scanner, char first)
+{
+    const char *start = scanner->at;
+    const char *keyword = first == 't'   ? "true"
+                          : first == 'f' ? "false"
+                          : first == 'n' ? "null"
+                                         : NULL;
+    if (keyword ? !take_keyword(scanner, keyword) : !take_number(scanner))
+        return expected(scanner, "a value");
     Token *token = growth_add(scanner->tokens, 1, sizeof(Token), scanner->error);
     if (token)
-        *token = (Token){start, (uint32_t)(at - start), 1};
+        *token = (Token){start, (uint32_t)(scanner->at - start), 1};
     return token;
 }
 
@@ -119,7 +157,7 @@ static inline bool scan_value(Scanner *scanner, unsigned depth)
     if (first == '"')
         return scan_string(scanner);
     return first == '{' || first == '[' ? scan_container(scanner, depth + 1)
-                                        : scan_bare_word(scanner);
+                                        : scan_bare_word(scanner, first);
 }
 
 static inline bool scan_key(Scanner *scanner)

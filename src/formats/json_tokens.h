@@ -14,8 +14,8 @@ typedef struct {
 } Token;
 
 /* Replaces `tokens` with those of the value at `*at`, and moves past it. On failure `*at` is at the
- * fault, which is `end` if the text is cut short. Bare words and UTF-8 are checked only by whoever
- * uses them, so a NaN in a member that nobody reads does no harm. */
+ * fault, which is `end` if the text is cut short. Whoever uses a string checks that it is UTF-8, so
+ * that half a character in a test's captured output does no harm. */
 const Token *json_tokenise(const char **at, const char *end, Growth *tokens, whyseq_error **error);
 
 /* Every function below takes NULL for a value that is absent. */
@@ -50,7 +50,7 @@ static inline Word token_raw(const Token *token)
 
 static inline bool token_is_null(const Token *token)
 {
-    return !token || (!token_is_string(token) && word_is(token_raw(token), "null"));
+    return !token || *token->text == 'n';
 }
 
 /* The value of the first key that is `name` in any letter case. */

@@ -67,8 +67,7 @@ static bool find_members(const Token *object, const ReadOptions *options, Member
 
 static bool is_name(const Token *token)
 {
-    double number;
-    return token_is_string(token) || token_number(token, &number);
+    return *token->text == '"' || *token->text == '-' || g_ascii_isdigit(*token->text);
 }
 
 static bool take_events(const Token *events, Alphabet *alphabet, Draft *draft, whyseq_error **error)

@@ -1,7 +1,7 @@
 #include "support/fixtures.h"
 
-#include "api/registry.h"
 #include "base/random.h"
+#include "support/round_trip.h"
 
 void assert_error_says(const whyseq_error *error, const char *part)
 {
@@ -25,14 +25,8 @@ whyseq_settings *settings_from_text(const char *text)
 Dataset *try_runs_from_text(const char *text, const char *settings, whyseq_error **error)
 {
     g_autoptr(whyseq_settings) given = settings_from_text(settings);
-    ReadOptions options = {0};
-    g_assert_true(whyseq_settings_read(given, read_options, &options, NULL));
     g_autoptr(Input) input = input_from_bytes("text", text, strlen(text));
-    g_autoptr(Dataset) runs = whyseq_runs_new();
-    g_auto(Job) job = job_begin(NULL);
-    Reading reading = {input, &options, &job, &(RunSink){runs}};
-    const Format *format = format_of(format_catalog(), &reading, error);
-    return format && format_read(format, &reading, error) ? g_steal_pointer(&runs) : NULL;
+    return try_runs_from_input(input, given, error);
 }
 
 Dataset *runs_from_text(const char *text)
