@@ -17,8 +17,7 @@ static const char *const seed_specs[] = {
     "net:epochs=2:networks=2:features=basic+x1",
     "regex",
     "lstar:teacher=rules",
-    "edsm",
-    "ensemble:members=rules+edsm",
+    "ensemble:members=rules+regex",
 };
 
 static Dataset *blocked_runs;

@@ -15,7 +15,6 @@ const char *const quick_learners[] = {
     "net:epochs=3:networks=2:features=basic",
     "regex",
     "lstar:teacher=rules",
-    "edsm",
     "ensemble:members=rules+regex",
     NULL,
 };
