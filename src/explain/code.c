@@ -53,5 +53,6 @@ bool explain_as_c(const Overview *overview, GString *text, whyseq_error **error)
                     overview->trained->model->learner->name);
     if (overview->finite != overview->trained->model)
         overview_note_part(overview, model);
-    return model->learner->write_monitor(model, text, error);
+    g_autofree Event *known = trained_event_map(overview->trained, overview->trained->alphabet);
+    return model->learner->write_monitor(model, known, text, error);
 }

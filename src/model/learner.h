@@ -88,8 +88,10 @@ struct Learner {
     /* Appends one expression a line that grep runs on a run file, if the model has a better form
      * than its automaton gives. */
     bool (*write_regex)(const Model *model, GString *text, whyseq_error **error);
-    /* Appends the source of a heap-free C monitor. */
-    bool (*write_monitor)(const Model *model, GString *text, whyseq_error **error);
+    /* Appends the source of a heap-free C monitor. It must not know the events that `known` maps to
+     * NO_EVENT. */
+    bool (*write_monitor)(const Model *model, const Event *known, GString *text,
+                          whyseq_error **error);
 };
 
 /* Reads the learner's options into the struct that its table describes. */

@@ -48,7 +48,8 @@ same "blocked pass" "$(verdicts)"
 
 for fault in overflow leak guard,overflow guard,stops,overflow; do
     runs 1 400 $fault > train.txt
-    { runs 2 400 $fault; printf '# a comment\n\npush push push new\n'; } > test.txt
+    [[ $fault != guard* ]] || echo 'blocked: "a \"b\" ??/" !é planned' >> train.txt
+    { runs 2 400 $fault; printf '# a comment\n\npush push push new\nplanned\n'; } > test.txt
     agrees train.txt test.txt
     contains "fail pass unknown" "$(verdicts)"
 done

@@ -149,7 +149,8 @@ static void append_constants(const MonitorSource *source, GString *text)
                            count, source->failure_stops);
     for (size_t event = 0; event < count; event++) {
         const char *name = alphabet_name(source->alphabet, event);
-        if (name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] == '\0')
+        if (source->known[event] != NO_EVENT &&
+            name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] == '\0')
             g_string_append_printf(text, "#define RUN_EVENT_%s %zu\n", name, event);
     }
 }
@@ -160,7 +161,7 @@ static int compare_names(const void *left, const void *right, void *alphabet)
                   alphabet_name(alphabet, *(const Event *)right));
 }
 
-static void append_look_up(const Alphabet *alphabet, GString *text)
+static void append_look_up(const Alphabet *alphabet, const Event *known, GString *text)
 {
     size_t count = alphabet_size(alphabet);
     g_autofree Event *order = g_new(Event, count + 1);
@@ -174,7 +175,8 @@ static void append_look_up(const Alphabet *alphabet, GString *text)
     for (size_t place = 0; place < count; place++) {
         g_string_append(text, "        {");
         append_literal(text, alphabet_name(alphabet, order[place]));
-        g_string_append_printf(text, ", %u},\n", order[place]);
+        g_string_append_printf(text, ", %d},\n",
+                               known[order[place]] == NO_EVENT ? -1 : order[place]);
     }
     g_string_append_printf(text, "        {\"\", -1},\n    };\n%s", look_up);
 }
@@ -201,7 +203,7 @@ void monitor_write(const MonitorSource *source, GString *text)
     monitor_write_pattern_fields(source->patterns, text);
     g_string_append(text, "} run_monitor;\n\n");
     append_reasons(source->explanation->rules, text);
-    append_look_up(source->alphabet, text);
+    append_look_up(source->alphabet, source->known, text);
     monitor_write_guards(source->guards, text);
     monitor_write_patterns(source->patterns, source->guards->blocking_count, text);
     g_string_append(text, interface);

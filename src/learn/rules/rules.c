@@ -272,12 +272,12 @@ static Dfa *rules_automaton(const Model *model, int32_t rule, size_t state_limit
         state_limit, error);
 }
 
-static bool rules_write_monitor(const Model *model, GString *text,
+static bool rules_write_monitor(const Model *model, const Event *known, GString *text,
                                 G_GNUC_UNUSED whyseq_error **error)
 {
     const RulesModel *rules = as_rules(model);
     g_autoptr(Explanation) explanation = model_explain(model);
-    monitor_write(&(MonitorSource){model->alphabet, rules->guards, rules->patterns,
+    monitor_write(&(MonitorSource){model->alphabet, known, rules->guards, rules->patterns,
                                    rules->failure_stops, explanation},
                   text);
     return true;
