@@ -8,5 +8,13 @@ GuardSet *guard_set_learn(const Dataset *runs, const SearchOptions *options, con
 
 /* Counts the evidence for each guard in runs whose blocked steps are marked, sets all chances from
  * it, and orders the guards. An event that is mostly blocked regardless gains a guard without
- * tests. */
-void guard_set_weigh(GuardSet *set, const Dataset *runs);
+ * tests. From `first_guessed` on the marks are guesses, which cannot be the first to contradict a
+ * guard. */
+void guard_set_weigh(GuardSet *set, const Dataset *runs, size_t first_guessed);
+
+/* A run that gets past such a guard is probably mislabelled, and its later steps are no evidence.
+ */
+static inline bool guard_is_firm(const Guard *guard)
+{
+    return guard->chance > 0.85F;
+}

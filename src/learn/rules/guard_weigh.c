@@ -14,22 +14,25 @@ static void keep_example(Guard *guard, const Run *run)
     guard->example_length = run->mark;
 }
 
-static void count_run(GuardSet *set, const Run *run, Remainder *remainders)
+static void count_run(GuardSet *set, const Run *run, bool is_guessed, Remainder *remainders)
 {
     uint8_t values[MAX_REGISTERS];
     guard_set_start(set, values);
+    bool is_blocked = run->verdict == WHYSEQ_BLOCKED && run->mark;
+    set->blocked_runs += is_blocked;
     uint32_t available = run_available_length(run);
     for (uint32_t step = 0; step < available; step++) {
         const Guard *guard = guard_set_match(set, values, run->events[step]);
         if (guard)
-            set->guards[guard - set->guards].exceptions++;
+            set->guards[guard - set->guards].exceptions += !is_guessed || guard->exceptions;
         else
             remainders[run->events[step]].available++;
+        if (guard && guard_is_firm(guard))
+            return;
         guard_set_advance(set, values, run->events[step]);
     }
-    if (run->verdict != WHYSEQ_BLOCKED || !run->mark)
+    if (!is_blocked)
         return;
-    set->blocked_runs++;
     const Guard *guard = guard_set_match(set, values, run->events[available]);
     if (guard)
         keep_example(&set->guards[guard - set->guards], run);
@@ -69,14 +72,14 @@ static bool set_base_chances(GuardSet *set, const Remainder *remainders)
     return set->guard_count > before;
 }
 
-static bool weigh_once(GuardSet *set, const Dataset *runs)
+static bool weigh_once(GuardSet *set, const Dataset *runs, size_t first_guessed)
 {
     g_autofree Remainder *remainders = g_new0(Remainder, set->event_count);
     set->blocked_runs = 0;
     for (size_t index = 0; index < set->guard_count; index++)
         set->guards[index].held = set->guards[index].exceptions = 0;
     for (size_t index = 0; index < runs->count; index++)
-        count_run(set, &runs->runs[index], remainders);
+        count_run(set, &runs->runs[index], index >= first_guessed, remainders);
     size_t kept = 0;
     for (size_t index = 0; index < set->guard_count; index++) {
         Guard guard = set->guards[index];
@@ -93,10 +96,14 @@ static bool weigh_once(GuardSet *set, const Dataset *runs)
     return added;
 }
 
-void guard_set_weigh(GuardSet *set, const Dataset *runs)
+void guard_set_weigh(GuardSet *set, const Dataset *runs, size_t first_guessed)
 {
-    /* New chances reorder an event's guards, and so move the steps that several match. */
-    weigh_once(set, runs);
-    while (weigh_once(set, runs))
-        continue;
+    /* New chances change which guard a step falls to, and which steps count. A guard that a pass
+     * adds needs another to get its chance. */
+    enum {
+        PASSES = 3
+    };
+    bool added = false;
+    for (unsigned pass = 0; pass < PASSES || added; pass++)
+        added = weigh_once(set, runs, first_guessed);
 }

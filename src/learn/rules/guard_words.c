@@ -72,40 +72,49 @@ static bool has_other_guards(const GuardSet *set, const Guard *guard)
     return false;
 }
 
-char *guard_sentence(const GuardSet *set, const Guard *guard, const Alphabet *alphabet)
+static bool say_idiom(const Sentence *sentence, const Speaker *speaker, Test test)
 {
-    const char *event = alphabet_word(alphabet, guard->event);
+    if (is_intricate(speaker->set, test.index))
+        return false;
+    g_auto(Account) account = account_of(speaker, test.index);
+    return say_pulse(sentence, &account, test) || say_latch(sentence, &account, test) ||
+           say_allowance(sentence, &account, test);
+}
+
+static void say_guard(GString *text, const Speaker *speaker, const Guard *guard)
+{
+    const char *event = alphabet_word(speaker->alphabet, guard->event);
     bool is_firm = guard->exceptions <= guard->held / 9;
-    Sentence sentence = {g_string_new(event), event, is_firm ? "" : "usually "};
-    if (guard->test_count == 0)
-        g_string_append(sentence.text, has_other_guards(set, guard)
-                                           ? " is usually blocked at other times too"
-                                       : is_firm ? " is never available"
-                                                 : " is usually blocked");
-    for (unsigned place = 0; place < guard->test_count; place++) {
-        Test test = guard->tests[place];
-        g_auto(Account) account = account_of(set, alphabet, test.index);
-        if (guard->test_count == 1 &&
-            (say_pulse(&sentence, &account, test) || say_latch(&sentence, &account, test) ||
-             say_allowance(&sentence, &account, test)))
-            break;
-        if (place == 0)
-            g_string_append_printf(sentence.text, " is %sblocked when ", sentence.hedge);
-        else
-            g_string_append(sentence.text, ", and ");
-        append_clause(sentence.text, &account, test);
+    Sentence sentence = {g_string_assign(text, event), event, is_firm ? "" : "usually "};
+    if (guard->test_count == 0) {
+        g_string_append(text, has_other_guards(speaker->set, guard)
+                                  ? " is usually blocked at other times too"
+                              : is_firm ? " is never available"
+                                        : " is usually blocked");
+    } else if (guard->test_count > 1 || !say_idiom(&sentence, speaker, guard->tests[0])) {
+        g_string_append_printf(text, " is %sblocked when ", sentence.hedge);
+        for (unsigned place = 0; place < guard->test_count; place++)
+            append_clause(g_string_append(text, place ? ", and " : ""), speaker,
+                          guard->tests[place], true);
     }
-    return g_string_free(sentence.text, false);
 }
 
 void guard_set_explain(const GuardSet *set, const Alphabet *alphabet, Explanation *explanation)
 {
+    g_autoptr(GArray) labelled = g_array_new(false, false, sizeof(uint16_t));
+    g_autoptr(GString) text = g_string_new(NULL);
+    Speaker speaker = {set, alphabet, labelled};
     for (const Guard *guard = set->guards; guard < set->guards + set->blocking_count; guard++) {
-        g_autofree char *sentence = guard_sentence(set, guard, alphabet);
+        say_guard(text, &speaker, guard);
         explanation_add_rule(explanation,
-                             &(RuleSummary){sentence, WHYSEQ_BLOCKED, guard->event, guard->held,
+                             &(RuleSummary){text->str, WHYSEQ_BLOCKED, guard->event, guard->held,
                                             guard->exceptions,
                                             (double)guard->held / MAX(set->blocked_runs, 1),
                                             guard->example, guard->example_length});
+    }
+    for (unsigned place = 0; place < labelled->len; place++) {
+        append_definition(g_string_truncate(text, 0), &speaker,
+                          g_array_index(labelled, uint16_t, place));
+        explanation_add_note(explanation, "%c%s.", g_ascii_toupper(text->str[0]), text->str + 1);
     }
 }

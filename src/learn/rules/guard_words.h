@@ -3,8 +3,6 @@
 
 #include "learn/rules/guard_set.h"
 
-/* "paste needs copy or cut since the last clear". Release it with g_free. */
-char *guard_sentence(const GuardSet *set, const Guard *guard, const Alphabet *alphabet);
-
-/* Adds the blocking guards, in their order. */
+/* Adds the blocking guards, in their order, as sentences such as "paste needs copy or cut since the
+ * last clear"; and a note for each register that they call by a label. */
 void guard_set_explain(const GuardSet *set, const Alphabet *alphabet, Explanation *explanation);

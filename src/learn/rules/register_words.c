@@ -1,13 +1,10 @@
 #include "learn/rules/register_words.h"
 
-/* Conditions within conditions are only hinted at, or a sentence could grow without bound. */
-typedef struct {
-    const GuardSet *set;
-    const Alphabet *alphabet;
-    bool is_nested;
-} Speaker;
-
-static Account give_account(Speaker speaker, unsigned index);
+enum {
+    MOST_EFFECTS_IN_PASSING = 7,
+    NAMES_IN_A_GIST = 3,
+    LETTERS = 26
+};
 
 /* The one event that a test says came just before, or NO_EVENT. */
 static Event previous_event(const GuardSet *set, Test test)
@@ -21,56 +18,66 @@ static Event previous_event(const GuardSet *set, Test test)
                                                                                 : NO_EVENT;
 }
 
-/* "b", "a b" or "b (when ...)". `condition` may be NULL. */
-static char *name_cause(Speaker speaker, Event event, const Test *condition)
+bool is_intricate(const GuardSet *set, unsigned index)
 {
-    GString *text = g_string_new(alphabet_word(speaker.alphabet, event));
-    Event previous = condition ? previous_event(speaker.set, *condition) : NO_EVENT;
-    if (previous != NO_EVENT) {
-        g_string_prepend(g_string_prepend_c(text, ' '), alphabet_word(speaker.alphabet, previous));
-    } else if (condition && speaker.is_nested) {
-        g_string_append(text, " (at times)");
-    } else if (condition) {
-        speaker.is_nested = true;
-        g_auto(Account) source = give_account(speaker, condition->index);
-        append_clause(g_string_append(text, " (when "), &source, *condition);
+    const Register *target = &set->registers[index];
+    for (uint32_t place = 0; place < target->effect_count; place++) {
+        const Effect *effect = &target->effects[place];
+        if (effect_is_conditional(effect) && (effect->otherwise != target->usual ||
+                                              previous_event(set, effect->condition) == NO_EVENT))
+            return true;
+    }
+    return target->effect_count > MOST_EFFECTS_IN_PASSING;
+}
+
+/* Appends "b", "a b" or "b (when ...)". */
+static void append_cause(GString *text, const Speaker *speaker, const Effect *effect,
+                         Operation operation)
+{
+    Test condition = effect->condition;
+    condition.below ^= effect->operation != operation;
+    bool is_conditional = effect_is_conditional(effect);
+    Event previous = is_conditional ? previous_event(speaker->set, condition) : NO_EVENT;
+    if (previous != NO_EVENT)
+        g_string_append_printf(text, "%s ", alphabet_word(speaker->alphabet, previous));
+    g_string_append(text, alphabet_word(speaker->alphabet, effect->event));
+    if (is_conditional && previous == NO_EVENT) {
+        append_clause(g_string_append(text, " (when "), speaker, condition, false);
         g_string_append_c(text, ')');
     }
-    return g_string_free(text, false);
 }
 
-static char *list_causes(Speaker speaker, const Register *target, Operation operation)
+/* "a, b or c", or NULL. A gist leaves out the conditions, and all but the first few names. */
+static char *list_causes(const Speaker *speaker, const Register *target, Operation operation,
+                         bool is_gist)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (uint32_t place = 0; operation != target->usual && place < target->effect_count; place++) {
-        const Effect *effect = &target->effects[place];
-        Test condition = effect->condition;
-        condition.below ^= effect->operation != operation;
-        if (effect->operation == operation || effect->otherwise == operation)
-            g_ptr_array_add(names, name_cause(speaker, effect->event,
-                                              effect_is_conditional(effect) ? &condition : NULL));
-    }
+    g_autoptr(GPtrArray) effects = g_ptr_array_new();
+    for (uint32_t place = 0; operation != target->usual && place < target->effect_count; place++)
+        if (target->effects[place].operation == operation ||
+            target->effects[place].otherwise == operation)
+            g_ptr_array_add(effects, &target->effects[place]);
     GString *text = g_string_new(NULL);
-    for (unsigned place = 0; place < names->len; place++)
-        g_string_append_printf(text, "%s%s",
-                               place == 0               ? ""
-                               : place + 1 < names->len ? ", "
-                                                        : " or ",
-                               (char *)names->pdata[place]);
-    return g_string_free(text, names->len == 0);
+    for (unsigned place = 0; place < effects->len; place++) {
+        const Effect *effect = effects->pdata[place];
+        if (is_gist && place == NAMES_IN_A_GIST && place + 1 < effects->len) {
+            g_string_append(text, " and others");
+            break;
+        }
+        g_string_append(text, place == 0 ? "" : place + 1 < effects->len ? ", " : " or ");
+        if (is_gist)
+            g_string_append(text, alphabet_word(speaker->alphabet, effect->event));
+        else
+            append_cause(text, speaker, effect, operation);
+    }
+    return g_string_free(text, effects->len == 0);
 }
 
-static Account give_account(Speaker speaker, unsigned index)
+Account account_of(const Speaker *speaker, unsigned index)
 {
-    Account account = {&speaker.set->registers[index]};
+    Account account = {&speaker->set->registers[index]};
     for (Operation operation = 0; operation < OPERATION_COUNT; operation++)
-        account.causes[operation] = list_causes(speaker, account.target, operation);
+        account.causes[operation] = list_causes(speaker, account.target, operation, false);
     return account;
-}
-
-Account account_of(const GuardSet *set, const Alphabet *alphabet, unsigned index)
-{
-    return give_account((Speaker){set, alphabet}, index);
 }
 
 void account_clear(Account *account)
@@ -119,7 +126,7 @@ void append_since(GString *text, const char *causes)
         g_string_append_printf(text, " since the last %s", causes);
 }
 
-/* Appends "; `causes` `verb`" for each operation that is not in the set `told`. */
+/* Appends "starts off; a turns it on; ...", but not the operations in the set `told`. */
 static void append_workings(GString *text, const Account *account, unsigned told)
 {
     static const char *const for_flags[OPERATION_COUNT] = {
@@ -127,42 +134,60 @@ static void append_workings(GString *text, const Account *account, unsigned told
         "turns it off", "flips it",    "resets it"};
     static const char *const for_counters[OPERATION_COUNT] = {
         "leaves it", "fills it", "empties it", "raises it", "lowers it", "flips it", "resets it"};
-    const char *const *verbs = account->target->top == 1 ? for_flags : for_counters;
+    const Register *target = account->target;
+    const char *const *verbs = target->top == 1 ? for_flags : for_counters;
+    if (target->top == 1)
+        g_string_append(text, target->start ? "starts on" : "starts off");
+    else
+        g_string_append_printf(text, "starts at %u and stays within 0 to %u", target->start,
+                               target->top);
     for (Operation operation = 0; operation < OPERATION_COUNT; operation++)
         if (account->causes[operation] && !(told >> operation & 1))
             g_string_append_printf(text, "; %s %s", account->causes[operation], verbs[operation]);
-    if (account->target->usual != OPERATION_KEEP)
-        g_string_append_printf(text, "; any other event %s", verbs[account->target->usual]);
-    g_string_append_c(text, ')');
+    if (target->usual != OPERATION_KEEP)
+        g_string_append_printf(text, "; any other event %s", verbs[target->usual]);
 }
 
-static void append_flag_clause(GString *text, const Account *account, Test test)
+static void append_value(GString *text, const Register *target, Test test)
+{
+    if (target->top == 1)
+        g_string_append(text, test.below ? " is off" : " is on");
+    else if (test.below && test.level == 1)
+        g_string_append(text, " is 0");
+    else
+        g_string_append_printf(text, " is %s %u", test.below ? "below" : "at least", test.level);
+}
+
+/* Returns whether the flag is of a kind that has its own words. */
+static bool append_flag_idiom(GString *text, const Account *account, Test test)
 {
     const char *away, *back, *pulse = account_as_pulse(account);
+    const char *togglers = account->causes[OPERATION_TOGGLE];
     bool has_moved = test.below == account->target->start;
     if (pulse) {
         g_string_append_printf(text, "it %s right after %s", has_moved ? "comes" : "does not come",
                                pulse);
-    } else if (account_as_latch(account, &away, &back)) {
-        g_string_append_printf(text, "%s%s has happened", has_moved ? "" : "no ", away);
-        append_since(text, back);
-    } else if (account->causes[OPERATION_TOGGLE] &&
-               account_has_only(account, OPERATION_TOGGLE, to_start(account->target),
-                                OPERATION_KEEP)) {
-        g_string_append_printf(text, "%s has happened an %s number of times",
-                               account->causes[OPERATION_TOGGLE], has_moved ? "odd" : "even");
-        append_since(text, back);
-    } else {
-        g_string_append_printf(text, "a switch is %s (it starts %s", test.below ? "off" : "on",
-                               account->target->start ? "on" : "off");
-        append_workings(text, account, 0);
+        return true;
     }
+    if (account_as_latch(account, &away, &back))
+        g_string_append_printf(text, "%s%s has happened", has_moved ? "" : "no ", away);
+    else if (togglers &&
+             account_has_only(account, OPERATION_TOGGLE, to_start(account->target), OPERATION_KEEP))
+        g_string_append_printf(text, "%s has happened an %s number of times", togglers,
+                               has_moved ? "odd" : "even");
+    else
+        return false;
+    append_since(text, back);
+    return true;
 }
 
-static void append_counter_clause(GString *text, const Account *account, Test test)
+static void append_plain_clause(GString *text, const Account *account, Test test)
 {
     const Register *target = account->target;
-    const char *raisers = account->causes[OPERATION_RAISE];
+    const char *raisers = account->causes[OPERATION_RAISE],
+               *lowerers = account->causes[OPERATION_LOWER];
+    if (target->top == 1 && append_flag_idiom(text, account, test))
+        return;
     if (raisers && !target->start &&
         account_has_only(account, OPERATION_RAISE, OPERATION_CLEAR, OPERATION_KEEP)) {
         g_string_append_printf(text, "%s has happened %s %u time%s", raisers,
@@ -171,20 +196,68 @@ static void append_counter_clause(GString *text, const Account *account, Test te
         append_since(text, account->causes[OPERATION_CLEAR]);
         return;
     }
-    const char *lowerers = raisers ? account->causes[OPERATION_LOWER] : NULL;
-    g_string_append_printf(text, "%s%s%s%s is ", raisers ? "the count of " : "a counter",
-                           raisers ? raisers : "", lowerers ? " minus " : "",
-                           lowerers ? lowerers : "");
-    if (test.below && test.level == 1)
-        g_string_append_c(text, '0');
+    bool is_difference = raisers && lowerers;
+    if (is_difference)
+        g_string_append_printf(text, "the count of %s minus %s", raisers, lowerers);
     else
-        g_string_append_printf(text, test.below ? "below %u" : "at least %u", test.level);
-    g_string_append_printf(text, " (it starts at %u and stays within 0 to %u", target->start,
-                           target->top);
-    append_workings(text, account, raisers ? 1U << OPERATION_RAISE | 1U << OPERATION_LOWER : 0);
+        g_string_append(text, target->top == 1 ? "a switch" : "a counter");
+    append_value(text, target, test);
+    append_workings(g_string_append(text, " (it "), account,
+                    is_difference ? 1U << OPERATION_RAISE | 1U << OPERATION_LOWER : 0);
+    g_string_append_c(text, ')');
 }
 
-void append_clause(GString *text, const Account *account, Test test)
+static void append_label(GString *text, const Speaker *speaker, uint16_t index)
 {
-    (account->target->top == 1 ? append_flag_clause : append_counter_clause)(text, account, test);
+    unsigned number = 0;
+    while (number < speaker->labelled->len &&
+           g_array_index(speaker->labelled, uint16_t, number) != index)
+        number++;
+    if (number == speaker->labelled->len)
+        g_array_append_val(speaker->labelled, index);
+    g_string_append_printf(text, "%s %c",
+                           speaker->set->registers[index].top == 1 ? "switch" : "counter",
+                           'A' + number % LETTERS);
+    if (number >= LETTERS)
+        g_string_append_printf(text, "%u", number / LETTERS);
+}
+
+static void append_gist(GString *text, const Speaker *speaker, const Register *target)
+{
+    static const char *const for_flags[OPERATION_COUNT] = {NULL,  "set",     "cleared",
+                                                           "set", "cleared", "flipped"};
+    static const char *const for_counters[OPERATION_COUNT] = {
+        NULL, "filled", "emptied", "raised", "lowered", NULL, "reset"};
+    const char *separator = " (";
+    for (Operation operation = 0; operation < OPERATION_COUNT; operation++) {
+        const char *verb = (target->top == 1 ? for_flags : for_counters)[operation];
+        g_autofree char *causes = list_causes(speaker, target, operation, true);
+        if (!verb || (!causes && operation != target->usual))
+            continue;
+        g_string_append_printf(text, "%s%s by %s", separator, verb,
+                               causes ? causes : "most events");
+        separator = "; ";
+    }
+    g_string_append(text, *separator == ';' ? ")" : "");
+}
+
+void append_clause(GString *text, const Speaker *speaker, Test test, bool with_gist)
+{
+    if (!is_intricate(speaker->set, test.index)) {
+        g_auto(Account) account = account_of(speaker, test.index);
+        append_plain_clause(text, &account, test);
+        return;
+    }
+    const Register *target = &speaker->set->registers[test.index];
+    append_label(text, speaker, test.index);
+    append_value(text, target, test);
+    if (with_gist)
+        append_gist(text, speaker, target);
+}
+
+void append_definition(GString *text, const Speaker *speaker, unsigned index)
+{
+    g_auto(Account) account = account_of(speaker, index);
+    append_label(text, speaker, index);
+    append_workings(g_string_append_c(text, ' '), &account, 0);
 }

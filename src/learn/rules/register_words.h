@@ -3,13 +3,25 @@
 
 #include "learn/rules/guard_set.h"
 
+/* A register too intricate to describe in passing gets a label, "switch A", when first mentioned.
+ */
+typedef struct {
+    const GuardSet *set;
+    const Alphabet *alphabet;
+    GArray *labelled; /* Their indexes, as uint16_t, in order of mention. */
+} Speaker;
+
+bool is_intricate(const GuardSet *set, unsigned index);
+/* Appends a full description of an intricate register, which may mention more of them. */
+void append_definition(GString *text, const Speaker *speaker, unsigned index);
+
 /* A register, with the events that do each operation to it in words: "copy, cut or paste". */
 typedef struct {
     const Register *target;
     char *causes[OPERATION_COUNT]; /* NULL where there are none. */
 } Account;
 
-Account account_of(const GuardSet *set, const Alphabet *alphabet, unsigned index);
+Account account_of(const Speaker *speaker, unsigned index);
 void account_clear(Account *account);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Account, account_clear)
 
@@ -22,5 +34,6 @@ const char *account_as_pulse(const Account *account);
 
 /* Appends " since the last `causes`", unless they are NULL. */
 void append_since(GString *text, const char *causes);
-/* Appends what is true when the test holds: "no copy has happened since the last clear". */
-void append_clause(GString *text, const Account *account, Test test);
+/* Appends what is true when the test holds: "no copy has happened since the last clear". An
+ * intricate register goes by its label and, `with_gist`, some of the events that change it. */
+void append_clause(GString *text, const Speaker *speaker, Test test, bool with_gist);

@@ -72,7 +72,7 @@ void assembly_add(Assembly *assembly, const Focus *focus, const Draft *draft)
     FOR_EACH_MEMBER (event, focus->guarded) {
         for (unsigned place = 0; place < draft->guards[event].rule_count; place++) {
             const DraftRule *rule = &draft->guards[event].rules[place];
-            Guard guard = {focus->events[event], rule->test_count, .chance = 1.0F / (place + 1)};
+            Guard guard = {focus->events[event], rule->test_count, .chance = 0.5F / (place + 1)};
             for (unsigned test = 0; test < rule->test_count; test++)
                 guard.tests[test] = translate(assembly, focus, draft, rule->tests[test], stored);
             g_array_append_val(assembly->guards, guard);

@@ -7,15 +7,19 @@
 /* Smaller gains are rounding errors. */
 #define LEAST_GAIN 1e-6
 
+#define POOL_RULES 128
 #define MAX_POOL (2 * (DRAFT_REGISTERS * MAX_TOP + FOCUS_EVENTS))
 
 /* The tests that a climb may add. */
 typedef struct {
     Test tests[MAX_POOL];
     unsigned count;
+    DraftRule rules[POOL_RULES]; /* Conjunctions, to add whole. */
+    unsigned rule_count;
 } Pool;
 
-/* Each level of `registers`, and each of `previous` as the previous event; both ways round. */
+/* Each level of `registers`, and each of `previous` as the previous event; both ways round.
+ * Also the conjunctions in which any guard reads those registers, at nearby levels too. */
 void pool_fill(Pool *pool, const Draft *draft, Members registers, Members previous);
 
 /* Edits the register's effects, using only the set of `operations`. */
@@ -26,5 +30,5 @@ void climb_register(Scorer *scorer, unsigned index, Random *random);
 bool climb_conditions(Scorer *scorer, unsigned index, Members events, const Pool *pool);
 /* Adds, drops and replaces the guard's tests and rules. */
 void climb_guard(Scorer *scorer, unsigned event, const Pool *pool);
-/* Raises the top of each counter whose cases show no ceiling, well beyond what they reach. */
-void widen_counters(Scorer *scorer);
+/* Raises the top by `room`, unless the cases show a ceiling. */
+void widen_counter(Scorer *scorer, unsigned index, unsigned room);

@@ -1,14 +1,46 @@
 #include "learn/rules/search/climb.h"
 
+#include <string.h>
+
 static void pool_add(Pool *pool, unsigned index, unsigned level)
 {
     pool->tests[pool->count++] = (Test){index, level, false};
     pool->tests[pool->count++] = (Test){index, level, true};
 }
 
+static void pool_add_rule(Pool *pool, const DraftRule *rule)
+{
+    for (unsigned place = 0; place < pool->rule_count; place++)
+        if (pool->rules[place].test_count == rule->test_count &&
+            !memcmp(pool->rules[place].tests, rule->tests, rule->test_count * sizeof(Test)))
+            return;
+    if (pool->rule_count < POOL_RULES)
+        pool->rules[pool->rule_count++] = *rule;
+}
+
+/* Controls in a row, such as the first, second and third item, differ only in a level. */
+static void pool_add_variants(Pool *pool, const Draft *draft, const DraftRule *rule,
+                              Members registers)
+{
+    for (unsigned place = 0; rule->test_count > 1 && place < rule->test_count; place++) {
+        Test test = rule->tests[place];
+        if (!(test_source(test) & registers))
+            continue;
+        DraftRule variant = *rule;
+        for (int level = MAX(test.level - 2, 1);
+             level <= MIN(test.level + 2, draft->registers[test.index].top); level++) {
+            variant.tests[place].level = level;
+            pool_add_rule(pool, &variant);
+        }
+    }
+}
+
 void pool_fill(Pool *pool, const Draft *draft, Members registers, Members previous)
 {
-    pool->count = 0;
+    pool->count = pool->rule_count = 0;
+    for (const DraftGuard *guard = draft->guards; guard < draft->guards + FOCUS_EVENTS; guard++)
+        for (unsigned rule = 0; rule < guard->rule_count; rule++)
+            pool_add_variants(pool, draft, &guard->rules[rule], registers);
     FOR_EACH_MEMBER (index, registers)
         for (unsigned level = 1; level <= draft->registers[index].top; level++)
             pool_add(pool, index, level);
@@ -36,13 +68,18 @@ static void consider(Round *round, bool in_place)
     *round->edited = round->settled;
 }
 
+static void consider_rule(Round *round, const DraftRule *rule)
+{
+    if (round->edited->rule_count == MAX_RULES)
+        return;
+    round->edited->rules[round->edited->rule_count++] = *rule;
+    consider(round, true);
+}
+
 static void consider_test(Round *round, Test test)
 {
     DraftGuard *guard = round->edited;
-    if (guard->rule_count < MAX_RULES) {
-        guard->rules[guard->rule_count++] = (DraftRule){1, {test}};
-        consider(round, true);
-    }
+    consider_rule(round, &(DraftRule){1, {test}});
     for (DraftRule *rule = guard->rules; rule < guard->rules + guard->rule_count; rule++) {
         for (unsigned place = 0; place <= rule->test_count && place < MAX_TESTS; place++) {
             rule->tests[place] = test;
@@ -64,9 +101,8 @@ static void consider_removals_and_order(Round *round)
             consider(round, true);
         }
         for (unsigned earlier = 0; earlier < rule; earlier++) {
-            for (unsigned place = earlier; place < rule; place++)
-                guard->rules[place + 1] = round->settled.rules[place];
-            guard->rules[earlier] = round->settled.rules[rule];
+            draft_remove_rule(guard, rule);
+            draft_insert_rule(guard, earlier, &round->settled.rules[rule]);
             consider(round, false);
         }
     }
@@ -80,6 +116,8 @@ void climb_guard(Scorer *scorer, unsigned event, const Pool *pool)
         consider_removals_and_order(&round);
         for (unsigned place = 0; place < pool->count; place++)
             consider_test(&round, pool->tests[place]);
+        for (unsigned place = 0; place < pool->rule_count; place++)
+            consider_rule(&round, &pool->rules[place]);
         if (round.best_gain <= LEAST_GAIN)
             return;
         *guard = round.best;

@@ -64,6 +64,27 @@ static Proposal propose_operation(Scorer *scorer, const Reach *reach, Effect now
     return best;
 }
 
+/* Most trials lead back to where they began, and a climb from there is known to be in vain. */
+static uint64_t place_hash(const Scorer *scorer, const Reach *reach, Members moves)
+{
+    uint64_t hash = scorer->tallying.stamps[reach->index] + moves;
+    FOR_EACH_MEMBER (event, reach->guards)
+        hash = mix_bits(hash + event) ^ scorer->guards[event].stamp;
+    return mix_bits(hash);
+}
+
+static bool is_peak(Scorer *scorer, const Reach *reach, Members moves)
+{
+    uint64_t hash = place_hash(scorer, reach, moves);
+    return scorer->peaks[hash % G_N_ELEMENTS(scorer->peaks)] == hash;
+}
+
+static void note_peak(Scorer *scorer, const Reach *reach, Members moves)
+{
+    uint64_t hash = place_hash(scorer, reach, moves);
+    scorer->peaks[hash % G_N_ELEMENTS(scorer->peaks)] = hash;
+}
+
 void climb_effects(Scorer *scorer, unsigned index, Members operations, Random *random)
 {
     const DraftRegister *target = &scorer->draft.registers[index];
@@ -71,6 +92,8 @@ void climb_effects(Scorer *scorer, unsigned index, Members operations, Random *r
     Proposal proposals[FOCUS_EVENTS];
     unsigned count;
     do {
+        if (is_peak(scorer, &reach, operations))
+            return;
         count = 0;
         FOR_EACH_MEMBER (event, scorer->events) {
             Proposal best = propose_operation(scorer, &reach, draft_effect(target, event),
@@ -81,6 +104,7 @@ void climb_effects(Scorer *scorer, unsigned index, Members operations, Random *r
             proposals[count++] = best;
         }
     } while (adopt(scorer, &reach, proposals, count));
+    note_peak(scorer, &reach, operations);
 }
 
 static Proposal propose_condition(Scorer *scorer, const Reach *reach, Effect now, const Pool *pool)
@@ -171,24 +195,40 @@ static bool climb_range(Scorer *scorer, unsigned index)
     return changed;
 }
 
-void climb_register(Scorer *scorer, unsigned index, Random *random)
+/* Lets the events that have no effect of their own do something else: all of them, or only those
+ * outside the focus, which respells the register and is shorter if most events have that effect. */
+static bool climb_usual(Scorer *scorer, unsigned index)
 {
-    do
-        climb_effects(scorer, index, ALL_MEMBERS, random);
-    while (climb_range(scorer, index));
+    DraftRegister *target = &scorer->draft.registers[index], before = *target;
+    Reach reach = scorer_reach(scorer, index);
+    FOR_EACH_MEMBER (usual, draft_operations(target) & ~only(target->usual)) {
+        for (int respell = 0; respell < 2; respell++) {
+            target->usual = usual;
+            FOR_EACH_MEMBER (event, respell ? scorer->events : before.events)
+                draft_set_effect(target, draft_effect(&before, event));
+            if (scorer_register_gain(scorer, &reach, ALL_MEMBERS) > LEAST_GAIN) {
+                scorer_settle(scorer);
+                return true;
+            }
+            *target = before;
+        }
+    }
+    return false;
 }
 
-void widen_counters(Scorer *scorer)
+void climb_register(Scorer *scorer, unsigned index, Random *random)
 {
-    FOR_EACH_MEMBER (index, scorer->draft.used) {
-        const DraftRegister *target = &scorer->draft.registers[index];
-        if (target->top == 1)
-            continue;
-        g_autoptr(GPtrArray) tests = draft_tests_of(&scorer->draft, index);
-        bool read_at_top = !levels_fit(tests, 0, target->top - 1);
-        Reach reach = scorer_reach(scorer, index);
-        int room = MIN(target->top + 4, MAX_TOP - target->top);
-        if (!read_at_top)
-            try_shift(scorer, &reach, tests, (Shift){.top = room}, 0.5);
-    }
+    Reach reach = scorer_reach(scorer, index);
+    do
+        climb_effects(scorer, index, ALL_MEMBERS, random);
+    while (!is_peak(scorer, &reach, 0) &&
+           (climb_range(scorer, index) || climb_usual(scorer, index)));
+    note_peak(scorer, &reach, 0);
+}
+
+void widen_counter(Scorer *scorer, unsigned index, unsigned room)
+{
+    g_autoptr(GPtrArray) tests = draft_tests_of(&scorer->draft, index);
+    Reach reach = scorer_reach(scorer, index);
+    try_shift(scorer, &reach, tests, (Shift){.top = room}, 0.5);
 }

@@ -53,6 +53,14 @@ void draft_set_range(DraftRegister *target, unsigned start, unsigned top)
     }
 }
 
+void draft_respell(Draft *draft)
+{
+    FOR_EACH_MEMBER (index, draft->used) {
+        DraftRegister *target = &draft->registers[index];
+        draft_set_range(target, target->start, target->top);
+    }
+}
+
 Members draft_operations(const DraftRegister *target)
 {
     Members operations = 0;
@@ -69,6 +77,13 @@ int draft_add_register(Draft *draft, const DraftRegister *added)
     draft->used |= only(index);
     draft->registers[index] = *added;
     return index;
+}
+
+void draft_insert_rule(DraftGuard *guard, unsigned place, const DraftRule *rule)
+{
+    memmove(&guard->rules[place + 1], &guard->rules[place],
+            (guard->rule_count++ - place) * sizeof(DraftRule));
+    guard->rules[place] = *rule;
 }
 
 void draft_remove_rule(DraftGuard *guard, unsigned rule)

@@ -57,6 +57,8 @@ Effect draft_effect(const DraftRegister *target, unsigned event);
 void draft_set_effect(DraftRegister *target, Effect effect);
 /* Changes the range, and respells the operations that then mean the same as a plainer one. */
 void draft_set_range(DraftRegister *target, unsigned start, unsigned top);
+/* Restores the plainest spelling after a condition was edited in place. */
+void draft_respell(Draft *draft);
 /* The operations that differ for this register, as a set. */
 Members draft_operations(const DraftRegister *target);
 
@@ -66,6 +68,7 @@ int draft_add_register(Draft *draft, const DraftRegister *added);
 void draft_remove_register(Draft *draft, unsigned index);
 /* Drops the registers that no guard depends on. */
 void draft_remove_unused(Draft *draft, Members guarded);
+void draft_insert_rule(DraftGuard *guard, unsigned place, const DraftRule *rule);
 void draft_remove_rule(DraftGuard *guard, unsigned rule);
 /* Drops the rule too if that was its only test. */
 void draft_remove_test(DraftGuard *guard, unsigned rule, unsigned test);

@@ -7,7 +7,7 @@
 
 void prices_init(Prices *prices, size_t event_count, size_t most_tries, double scale)
 {
-    *prices = (Prices){.scale = scale, .event = log(event_count)};
+    *prices = (Prices){.scale = scale * 0.8, .event = log(event_count)};
     for (unsigned count = 0; count < FOCUS_EVENTS; count++)
         prices->subset[count + 1] =
             prices->subset[count] + log(fmax(((double)event_count - count) / (count + 1), 1.5));
@@ -28,18 +28,18 @@ void prices_clear(Prices *prices)
 static double test_price(const Prices *prices, Test test)
 {
     if (test.index >= PREVIOUS)
-        return 1.5 + prices->event + test.below;
+        return 2.5 - 1 + prices->event + test.below;
     return 2.5 + 0.3 * MIN(test.level - 1, 4);
 }
 
 static double operation_price(const DraftRegister *target, Operation operation)
 {
-    static const double for_flags[OPERATION_COUNT] = {[OPERATION_KEEP] = 0.5,
+    static const double for_flags[OPERATION_COUNT] = {[OPERATION_KEEP] = 2,
                                                       [OPERATION_SET] = 0.9,
                                                       [OPERATION_CLEAR] = 0.9,
                                                       [OPERATION_TOGGLE] = 1.8};
     static const double for_counters[OPERATION_COUNT] = {
-        [OPERATION_KEEP] = 0.5,  [OPERATION_SET] = 2.2,   [OPERATION_CLEAR] = 1.6,
+        [OPERATION_KEEP] = 2,    [OPERATION_SET] = 2.2,   [OPERATION_CLEAR] = 1.6,
         [OPERATION_RAISE] = 1.1, [OPERATION_LOWER] = 1.1, [OPERATION_RESET] = 2.2};
     return (target->top == 1 ? for_flags : for_counters)[operation];
 }
@@ -50,17 +50,19 @@ double register_price(const Prices *prices, const DraftRegister *target)
     if (target->top > 1)
         price += 1 + 0.01 * target->top + (target->start ? 0.7 : 0);
     if (target->usual != OPERATION_KEEP)
-        price += 1;
+        price += target->top == 1 ? 1 : 3;
     Test last_condition = {0};
     FOR_EACH_MEMBER (event, target->events) {
         const Effect *effect = &target->effects[event];
-        price += operation_price(target, effect->operation);
+        if (effect->operation != target->usual)
+            price += operation_price(target, effect->operation);
         if (!effect_is_conditional(effect))
             continue;
+        if (effect->otherwise != target->usual)
+            price += operation_price(target, effect->otherwise);
         /* One mode often governs several effects. */
         bool repeats = tests_equal(effect->condition, last_condition);
-        price += operation_price(target, effect->otherwise) +
-                 (repeats ? 0.5 : 1 + test_price(prices, effect->condition));
+        price += repeats ? 1 : 1.5 + test_price(prices, effect->condition);
         last_condition = effect->condition;
     }
     return prices->scale * price;

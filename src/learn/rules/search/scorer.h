@@ -22,6 +22,7 @@ typedef struct {
     ScoredGuard guards[FOCUS_EVENTS];
     Tallying tallying;
     uint64_t last_stamp;
+    uint64_t peaks[1 << 14]; /* Hashes of the places where climbs have ended. */
 } Scorer;
 
 /* Starts with an empty draft, settled. */

@@ -3,68 +3,8 @@
 #include <math.h>
 
 #include "learn/rules/search/assemble.h"
-#include "learn/rules/search/trials.h"
-
-/* Iterated local search within one focus. */
-typedef struct {
-    Scorer *scorer;
-    Random random;
-    Draft current, best;
-    double current_total, best_total;
-    double effort;
-    unsigned failures[FOCUS_EVENTS]; /* Trials since one for that guard last gained. */
-} Walk;
-
-static int32_t misjudged(const Tally *tally)
-{
-    int32_t count = 0;
-    for (unsigned rule = 0; rule <= MAX_RULES; rule++)
-        count += MIN(tally->blocked[rule], tally->tried[rule] - tally->blocked[rule]);
-    return count;
-}
-
-/* How much a guard deserves the next trial: more if it explains little, less after failures. */
-static double promise(const Walk *walk, unsigned event)
-{
-    const ScoredGuard *guard = &walk->scorer->guards[event];
-    double patience = MIN(100 + 50 * misjudged(&guard->tally), 1000) * fmax(walk->effort, 0.3);
-    if (walk->failures[event] >= patience)
-        return 0;
-    return pow(guard->outcome_price + guard->price, 0.5) / (50 + walk->failures[event]);
-}
-
-/* -1 once no guard deserves one. */
-static int choose_guard(Walk *walk)
-{
-    int chosen = -1;
-    double sum = 0;
-    FOR_EACH_MEMBER (event, walk->scorer->guarded) {
-        double weight = promise(walk, event);
-        sum += weight;
-        if (random_real(&walk->random) * sum < weight)
-            chosen = event;
-    }
-    return chosen;
-}
-
-static void take_step(Walk *walk, unsigned event, double temperature)
-{
-    Scorer *scorer = walk->scorer;
-    run_trial(scorer, event, &walk->random);
-    walk->failures[event]++;
-    if (scorer->total < walk->best_total - LEAST_GAIN) {
-        walk->failures[event] = 0;
-        walk->best = scorer->draft;
-        walk->best_total = scorer->total;
-    }
-    if (scorer->total <= walk->current_total - temperature * log(1 - random_real(&walk->random))) {
-        walk->current = scorer->draft;
-        walk->current_total = scorer->total;
-    } else {
-        scorer->draft = walk->current;
-        scorer_settle(scorer);
-    }
-}
+#include "learn/rules/search/finish.h"
+#include "learn/rules/search/walk.h"
 
 /* Grows with the root of each guard's steps: more cases slow a trial, but also guide it better. */
 static double work_allowed(const Scorer *scorer, const Cases *cases, double effort)
@@ -77,7 +17,7 @@ static double work_allowed(const Scorer *scorer, const Cases *cases, double effo
             vectors += g_array_index(slices, Slice, index).depth;
         size += sqrt(vectors);
     }
-    return effort * 2.5e7 * size * sqrt(16.0 / MAX(cases->guarded_count, 16));
+    return effort * 8e6 * size * sqrt(16.0 / MAX(cases->guarded_count, 16));
 }
 
 typedef struct {
@@ -89,29 +29,67 @@ typedef struct {
     size_t first;
 } Search;
 
+#define RUNNERS ((unsigned)16)
+
+typedef struct {
+    Draft draft;
+    double total;
+} Runner;
+
+/* Walks end in very different optima, so several start, and each heat drops the worse half. The
+ * rest go on, and may borrow parts from all the others. */
+typedef struct {
+    const Search *search;
+    const Focus *focus;
+    Runner runners[32]; /* The best first. */
+    Draft donors[32];
+    unsigned heat, running;
+    uint64_t seed;
+} Race;
+
+static void run_heat(void *context, size_t place, int worker G_GNUC_UNUSED)
+{
+    Race *race = context;
+    const SearchOptions *options = race->search->options;
+    g_autoptr(Scorer) scorer = scorer_new(race->search->cases, race->focus, options->simplicity);
+    Random random = random_new(race->seed, race->heat * RUNNERS + place);
+    bool is_first = race->heat == 0;
+    Leg leg = {work_allowed(scorer, race->search->cases, options->effort) / race->running,
+               fmax(options->effort, 0.3) / race->running,
+               2,
+               {!is_first || 0, race->donors, is_first ? 0 : RUNNERS}};
+    scorer->draft = race->runners[place].draft;
+    walk_leg(scorer, &leg, &random, race->search->job);
+    if (race->running == 1) {
+
+        finish_draft(scorer);
+    }
+    race->runners[place] = (Runner){scorer->draft, scorer->total};
+}
+
+static int shortest_first(const void *left_item, const void *right_item, void *unused G_GNUC_UNUSED)
+{
+    const Runner *left = left_item, *right = right_item;
+    return (left->total > right->total) - (left->total < right->total);
+}
+
 static void search_focus(void *context, size_t place, int worker G_GNUC_UNUSED)
 {
     const Search *search = context;
-    size_t index = search->first + place;
-    g_autoptr(Scorer) scorer = scorer_new(
-        search->cases, &g_array_index(search->focuses, Focus, index), search->options->simplicity);
-    g_autofree Walk *walk = g_new0(Walk, 1);
-    walk->scorer = scorer;
-    walk->random = random_new(search->job->seed, index);
-    walk->current_total = walk->best_total = scorer->total;
-    walk->effort = search->options->effort;
-    double allowed = work_allowed(scorer, search->cases, walk->effort), done = 0;
-    for (int event;
-         done < 1 && (event = choose_guard(walk)) >= 0 && !job_should_stop(search->job);) {
-        take_step(walk, event, 1 * (1 - done));
-        done = scorer->tallying.work / allowed;
-        if (search->focuses->len == 1)
-            job_progress(search->job, "finding guards", fmin(done, 1));
+    bool is_alone = search->focuses->len == 1;
+    g_autofree Race *race = g_new0(Race, 1);
+    race->search = search;
+    race->focus = &g_array_index(search->focuses, Focus, search->first + place);
+    race->seed = random_new(search->job->seed, search->first + place).state;
+    for (race->running = RUNNERS; race->running; race->running /= 2, race->heat++) {
+        if (is_alone)
+            job_progress(search->job, "finding guards", race->heat / log2(2 * RUNNERS));
+        for (unsigned runner = 0; runner < RUNNERS; runner++)
+            race->donors[runner] = race->runners[runner].draft;
+        parallel_for(is_alone ? search->job->threads : 1, race->running, run_heat, race);
+        g_qsort_with_data(race->runners, race->running, sizeof(Runner), shortest_first, NULL);
     }
-    scorer->draft = walk->best;
-    scorer_settle(scorer);
-    widen_counters(scorer);
-    search->drafts[place] = scorer->draft;
+    search->drafts[place] = race->runners[0].draft;
 }
 
 GuardSet *search_guards(const Dataset *runs, const SearchOptions *options, const Job *job)
@@ -127,7 +105,7 @@ GuardSet *search_guards(const Dataset *runs, const SearchOptions *options, const
     for (; search.first < focuses->len && !job_should_stop(job); search.first += BATCH) {
         size_t count = MIN(BATCH, focuses->len - search.first);
         job_progress(job, "finding guards", (double)search.first / focuses->len);
-        parallel_for(job->threads, count, search_focus, &search);
+        parallel_for(count > 1 ? job->threads : 1, count, search_focus, &search);
         for (size_t place = 0; place < count; place++)
             assembly_add(assembly, &g_array_index(focuses, Focus, search.first + place),
                          &drafts[place]);
