@@ -15,7 +15,7 @@ refuses "no learner 'forest'" whyseq learn runs.txt --learner forest -o model.js
 refuses "no setting 'depth'" whyseq learn runs.txt --set depth=3 -o model.json
 refuses "seed must be a whole number" whyseq learn runs.txt --seed 1.5 -o model.json
 refuses "its own teacher or member" whyseq learn runs.txt --learner lstar \
-    --set teacher=ensemble --set ensemble.members=lstar,rules -o model.json
+    --set teacher=ensemble:members=lstar -o model.json
 refuses "would replace the runs" whyseq learn runs.txt -o runs.txt
 refuses "-o MODEL" whyseq learn runs.txt
 cmp model.json before.json
