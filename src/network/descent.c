@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/optimiser.h"
+#include "base/vector.h"
 #include "network/chance.h"
 #include "network/gradient.h"
 
@@ -15,6 +16,9 @@ enum {
 };
 /* Past this many steps in the data, work grows as their square root, up to the most. */
 static const double AMPLE_STEPS = 2e4, MOST_WORK = 2e7;
+
+/* Update gates start mostly shut: most events leave most of a GUI as it was. */
+static const float UPDATE_BIAS = -2;
 
 /* How each block starts, and its multiples of the rate and the decay. A row of a table sees few
  * steps, so it moves faster and hardly decays. */
@@ -51,8 +55,11 @@ static void initialise(Gru *network, const Segments *segments, Random *random)
         for (size_t index = 0; index < gru_block_size(network, block); index++)
             network->blocks[block][index] = TREATMENTS[block].spread * (float)random_normal(random);
     float prior = logit_of_chance((float)(segments->bad_runs + 1) / (float)(segments->steps + 3));
-    for (size_t event = 0; event < network->event_count; event++)
+    for (size_t event = 0; event < network->event_count; event++) {
         network->blocks[BLOCK_BIASES][event] = prior;
+        for (size_t unit = 0; unit < network->width; unit++)
+            network->blocks[BLOCK_INPUTS][4 * event * network->width + unit] += UPDATE_BIAS;
+    }
 }
 
 typedef struct {
@@ -64,7 +71,8 @@ typedef struct {
     Tape *tape;
     Optimiser *optimisers[BLOCK_COUNT];
     float *gradient[BLOCK_COUNT];
-    uint32_t *order; /* Of the segments in this epoch. */
+    Optimiser *common; /* Of what all rows of the input table share. */
+    uint32_t *order;   /* Of the segments in this epoch. */
     size_t next;
 } Descent;
 
@@ -73,6 +81,7 @@ static void descent_clear(Descent *descent)
     tape_free(descent->tape);
     for (Block block = 0; block < BLOCK_COUNT; block++)
         optimiser_free(descent->optimisers[block]);
+    optimiser_free(descent->common);
     g_free(descent->order);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Descent, descent_clear)
@@ -91,10 +100,28 @@ static bool descent_prepare(Descent *descent, whyseq_error **error)
             return false;
         descent->gradient[block] = descent->optimisers[block]->gradient;
     }
+    descent->common = optimiser_new(4 * descent->network->width, error);
     descent->tape =
         tape_new(descent->network, segments, descent->batch_steps + LONGEST_SEGMENT,
                  (float)descent->regimen.dropout, (Random){random_next(&descent->random)}, error);
-    return descent->tape;
+    return descent->common && descent->tape;
+}
+
+/* Moves all rows of the input table together, as a bias of each unit would: what is learned from
+ * common events then also holds for rare ones. */
+VECTORISED static void shift_inputs(Descent *descent, float rate)
+{
+    size_t columns = descent->common->count;
+    size_t size = gru_block_size(descent->network, BLOCK_INPUTS);
+    float *inputs = descent->network->blocks[BLOCK_INPUTS], shift[4 * WIDEST_GRU] = {0};
+    const float *slopes = descent->gradient[BLOCK_INPUTS];
+    for (size_t row = 0; row < size; row += columns)
+        EACH_UNIT (unit, columns)
+            descent->common->gradient[unit] += slopes[row + unit];
+    optimiser_update(descent->common, shift, rate, 0);
+    for (size_t row = 0; row < size; row += columns)
+        EACH_UNIT (unit, columns)
+            inputs[row + unit] += shift[unit];
 }
 
 /* Learns from the next batch, and returns the number of its steps. */
@@ -110,6 +137,7 @@ static size_t descend(Descent *descent, double progress)
 
     tape_add_gradient(descent->tape, descent->order + first, end - first, descent->gradient);
     float rate = (float)descent->regimen.rate * learning_rate_share(progress);
+    shift_inputs(descent, rate);
     for (Block block = 0; block < BLOCK_COUNT; block++)
         optimiser_update(descent->optimisers[block], descent->network->blocks[block],
                          rate * TREATMENTS[block].rate,
@@ -144,7 +172,7 @@ static void train_network(void *context, size_t index, G_GNUC_UNUSED int worker)
     while (done < work && !job_should_stop(course->job)) {
         size_t steps = descend(&descent, done / work);
         done += (double)steps;
-        uint64_t all_done = course->steps_done += steps;
+        uint64_t all_done = atomic_fetch_add(&course->steps_done, steps);
         job_progress(course->job, "training networks",
                      (double)all_done / (work * (double)course->count));
     }

@@ -11,7 +11,7 @@ typedef struct {
 
 #define USUAL_RATE 0.04
 #define USUAL_DECAY 0.4
-#define USUAL_DROPOUT 0.15
+#define USUAL_DROPOUT 0.25
 
 /* Adds `count` networks, trained in parallel on the runs as the committee reads them. When the job
  * should stop, it keeps those that are finished, or else the first as far as it got. */

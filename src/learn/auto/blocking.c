@@ -10,9 +10,10 @@ enum {
     FOLDS = 4,
     FEWEST_RUNS_TO_VALIDATE = 10,
     FEWEST_RUNS_FOR_NETWORKS = 40,
-    AMPLE_RUNS = 8000,        /* From here on one fold is validation enough. */
-    RUNS_AN_EXCEPTION = 1000, /* Rules that err no more often than this count as exact. */
+    AMPLE_RUNS = 8000, /* From here on one fold is validation enough. */
 };
+/* The shares of the training runs that rules may misjudge and count as exact, or as close to it. */
+static const double EXACT_SHARE = 0.001, CLOSE_SHARE = 0.01;
 /* How many standard errors the blend must gain to be worth a larger and less readable model. */
 static const double CLEAR_GAIN = 1.5;
 static const Regimen REGIMEN = {.rate = USUAL_RATE, .decay = USUAL_DECAY, .dropout = USUAL_DROPOUT};
@@ -187,6 +188,20 @@ static bool validate_rules(const Training *training, whyseq_error **error)
     return true;
 }
 
+/* Rules that are all but exact may only lack a rare effect, which a longer search often finds. */
+static Model *search_again_if_close(Model *rules, size_t *misjudged, const Training *training)
+{
+    double share = (double)*misjudged / (double)MAX(training->runs->count, 1);
+    if (share <= EXACT_SHARE / 2 || share > CLOSE_SHARE || job_should_stop(training->job))
+        return rules;
+    Model *second = model_train("rules:effort=4", training, NULL);
+    size_t second_misjudged = second ? count_misjudged(second, training) : SIZE_MAX;
+    bool better = second_misjudged < *misjudged;
+    *misjudged = MIN(*misjudged, second_misjudged);
+    model_free(better ? rules : second);
+    return better ? second : rules;
+}
+
 Model *blocking_train(const Training *training, size_t network_count, Committee *committee,
                       whyseq_error **error)
 {
@@ -195,11 +210,12 @@ Model *blocking_train(const Training *training, size_t network_count, Committee 
     g_autoptr(Model) rules = model_train("rules", &whole, error);
     if (!rules || job_should_stop(training->job))
         return g_steal_pointer(&rules);
+    size_t misjudged = count_misjudged(rules, training);
+    rules = search_again_if_close(rules, &misjudged, &whole);
     *committee = (Committee){
         {&committee_learner, rules->alphabet}, meaning_of(training->runs), .guide = rules};
-    bool rules_alone =
-        network_count == 0 || training->runs->count < FEWEST_RUNS_FOR_NETWORKS ||
-        count_misjudged(rules, training) <= training->runs->count / RUNS_AN_EXCEPTION;
+    bool rules_alone = network_count == 0 || training->runs->count < FEWEST_RUNS_FOR_NETWORKS ||
+                       (double)misjudged <= EXACT_SHARE * (double)training->runs->count;
     bool succeeded = rules_alone ? validate_rules(training, error)
                                  : try_networks(training, network_count, committee, error);
     return succeeded ? g_steal_pointer(&rules) : NULL;
