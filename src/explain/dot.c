@@ -138,6 +138,7 @@ static void append_state(Canvas *canvas, uint32_t state)
     g_autoptr(GArray) bundles = bundle_edges(drawing->dfa, canvas->traffic, canvas->drawn, state);
     const Bundle *rest = bundle_of_the_rest(bundles, state);
     g_autoptr(GString) steps = g_string_new(NULL);
+    guint untaken = 0;
     for (guint index = 0; !is_bad_end(canvas, state) && index < bundles->len; index++) {
         const Bundle *bundle = &g_array_index(bundles, Bundle, index);
         g_autofree char *label = bundle != rest
@@ -148,9 +149,13 @@ static void append_state(Canvas *canvas, uint32_t state)
             canvas->drew |= DREW_LOOPS_HIDDEN;
         else if (earns_arrow(canvas, state, bundle))
             append_arrow(canvas, state, bundle, label);
+        else if (drawing->dfa->traffic && !bundle->traffic && bundle != rest)
+            untaken += bundle->events->len;
         else
             g_string_append_printf(steps, "\n%s → %s", label, target);
     }
+    if (untaken)
+        g_string_append_printf(steps, "\n(%u more that no run took)", untaken);
     canvas->drew |= steps->len ? DREW_STEPS_INSIDE : 0;
     append_node(canvas, state, state, steps->str);
 }

@@ -34,6 +34,9 @@ static const char style[] =
     ".step.marked{background:var(--red);color:#fff}\n"
     "figure{margin:0}\n"
     "figure svg{display:block;max-width:100%;height:auto;margin:auto}\n"
+    /* A large automaton scrolls, as shrinking it would leave it illegible. */
+    ".large figure>div,details figure>div{overflow:auto;max-height:90vh}\n"
+    ".large figure svg,details figure svg{max-width:none;zoom:.7}\n"
     "figcaption{text-align:right;font-size:12px}\n"
     "a{color:var(--blue);text-decoration:none}\n"
     "table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}\n"
@@ -93,7 +96,7 @@ void page_add_sentences(GString *page, const GPtrArray *sentences)
 void page_add_figure(GString *page, const GString *svg, const char *name)
 {
     g_autofree char *encoded = g_base64_encode((const guchar *)svg->str, svg->len);
-    g_string_append_printf(page, "<figure>\n%s", svg->str);
+    g_string_append_printf(page, "<figure><div>\n%s</div>\n", svg->str);
     markup(page,
            "<figcaption><a download=\"%s.svg\" href=\"data:image/svg+xml;base64,%s\">Save as SVG"
            "</a></figcaption>\n</figure>\n",

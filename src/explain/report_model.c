@@ -117,7 +117,7 @@ static void add_automaton(const Overview *overview, GString *page)
                "<p class=\"soft\">Of the <code>%s</code> part; the other parts can change a "
                "verdict.</p>\n",
                overview->finite->learner->name);
-    markup(page, "<div class=\"card\">\n");
+    markup(page, "<div class=\"card large\">\n");
     add_picture(overview, NULL, page);
     markup(page, "</div>\n");
 }
