@@ -23,10 +23,10 @@ Dataset *check_pattern(const whyseq_model *trained, const char *pattern,
     /* The model passes no run with an event that it never saw tried. */
     g_autofree Event *known = trained_event_map(trained, trained->alphabet);
     g_autoptr(Dataset) result = whyseq_runs_new();
-    for (Event event = 0; event < alphabet_size(trained->alphabet); event++) {
+    for (size_t event = 0; event < alphabet_size(trained->alphabet); event++) {
         const char *name = alphabet_name(trained->alphabet, event);
         if (known[event] != NO_EVENT) {
-            g_array_append_val(subject->events, event);
+            g_array_append_val(subject->events, known[event]);
             alphabet_add(result->alphabet, name, strlen(name), NULL);
         }
     }

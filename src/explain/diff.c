@@ -45,7 +45,7 @@ static void share_events(Comparison *comparison)
     const Alphabet *alphabet = difference->models[BEFORE]->alphabet;
     g_autofree Event *before = trained_event_map(difference->models[BEFORE], alphabet);
     g_autofree Event *after = trained_event_map(difference->models[AFTER], alphabet);
-    for (Event event = 0; event < alphabet_size(alphabet); event++) {
+    for (size_t event = 0; event < alphabet_size(alphabet); event++) {
         if (before[event] == NO_EVENT || after[event] == NO_EVENT)
             continue;
         g_array_append_val(comparison->subjects[BEFORE]->events, before[event]);
@@ -62,7 +62,7 @@ static bool add_own_events(Comparison *comparison, int side, whyseq_error **erro
     const Alphabet *alphabet = difference->models[side]->alphabet;
     g_autofree Event *own = trained_event_map(difference->models[side], alphabet);
     g_autofree Event *other = trained_event_map(difference->models[!side], alphabet);
-    for (Event event = 0; event < alphabet_size(alphabet); event++) {
+    for (size_t event = 0; event < alphabet_size(alphabet); event++) {
         if (own[event] == NO_EVENT || other[event] != NO_EVENT)
             continue;
         const char *name = alphabet_name(alphabet, event);
@@ -72,7 +72,7 @@ static bool add_own_events(Comparison *comparison, int side, whyseq_error **erro
         g_ptr_array_add(difference->own_events[side], (char *)name);
         Judgement judgements[SIDES];
         judgements[!side] = (Judgement){WHYSEQ_UNKNOWN, .step = 1, .rule = NO_RULE};
-        model_predict(comparison->subjects[side]->model, &(Run){&event, 1}, 1, 1,
+        model_predict(comparison->subjects[side]->model, &(Run){&own[event], 1}, 1, 1,
                       &judgements[side]);
         add_disagreement(difference, &number, 1, judgements);
     }

@@ -33,14 +33,14 @@ bool regex_model_index(RegexModel *model, whyseq_error **error)
     model->accepting = model->ends + count;
     for (size_t rule = 0; rule < count; rule++) {
         const Expression *expression = &model->rules[rule].expression;
-        model->ends[rule] = (uint64_t)1 << expression->length;
-        for (unsigned index = 0; index < expression->length; index++) {
+        uint64_t bit = 1;
+        for (unsigned index = 0; index < expression->length; index++, bit <<= 1) {
             const Item *item = &expression->items[index];
-            model->stars[rule] |= (uint64_t)(item->kind != ITEM_EVENT) << index;
+            model->stars[rule] |= item->kind == ITEM_EVENT ? 0 : bit;
             for (size_t event = 0; event < event_count; event++)
-                model->accepting[event * count + rule] |= (uint64_t)item_accepts(item, event)
-                                                          << index;
+                model->accepting[event * count + rule] |= item_accepts(item, event) ? bit : 0;
         }
+        model->ends[rule] = bit;
     }
     return true;
 }

@@ -26,7 +26,7 @@ extern const Stepper regex_stepper;
 RegexModel *regex_model_new(const Alphabet *alphabet, size_t rule_count);
 bool regex_model_index(RegexModel *model, whyseq_error **error);
 
-void regex_model_free(Model *model);
-void regex_model_predict(const Model *model, const Run *runs, size_t count, Judgement *judgements);
-json_t *regex_model_save(const Model *model);
+void regex_model_free(Model *base);
+void regex_model_predict(const Model *base, const Run *runs, size_t count, Judgement *judgements);
+json_t *regex_model_save(const Model *base);
 Model *regex_model_load(const json_t *json, const Loading *loading, whyseq_error **error);
