@@ -89,7 +89,7 @@ def accuracy(bench: Bench, runs: Path) -> float:
 
 def speed_row(job: str, ours: float, name: str, theirs: float, target: int) -> Row:
     times = [
-        f"{value:.0f} s" if value > 10 else f"{value * 1000:.3g} ms" for value in (ours, theirs)
+        f"{value:.3g} s" if value >= 1 else f"{value * 1000:.3g} ms" for value in (ours, theirs)
     ]
     ratio = theirs / ours
     return Row(job, times[0], f"{name} {times[1]}", ratio, f"{target}x", ratio >= target)
@@ -98,7 +98,10 @@ def speed_row(job: str, ours: float, name: str, theirs: float, target: int) -> R
 def svm_rows(bench: Bench, traces: Traces) -> Iterator[Row]:
     train = write_libsvm(bench.scratch / "train.svm", traces.train_table)
     test = write_libsvm(bench.scratch / "test.svm", traces.test_table)
-    points = GRID[::11] if bench.quick else GRID  # A diagonal holds each gamma once.
+    # The sample holds each gamma once, with a different C.
+    points = (
+        [GRID[(4 * gamma + 3) % 11 * 10 + gamma] for gamma in range(10)] if bench.quick else GRID
+    )
     peer = len(GRID) * mean(
         bench.time("svm-train", "-q", "-v", 5, "-c", c, "-g", gamma, train).seconds
         for c, gamma in points
@@ -193,7 +196,6 @@ def run(bench: Bench) -> Iterator[Row]:
     yield ensemble_row(bench)
     for learner in ("svm", "net"):
         yield memory_row(bench, "1,000 events", bench.simulate("1000:1", 5000, 20, 1), learner)
-    learner = "svm:features=pairwise" if bench.quick else "svm"
-    yield memory_row(
-        bench, "100,000 distinct runs", bench.simulate("10:1", 100_000, 14, 1), learner
-    )
+    program, length = ("cmpd", 20) if bench.quick else ("10:1", 14)
+    runs = bench.simulate(program, 100_000, length, 1)
+    yield memory_row(bench, f"100,000 distinct runs of the simulated {program}", runs, "svm")

@@ -169,6 +169,21 @@ static void test_fits_very_few_runs(void)
     }
 }
 
+static bool always(G_GNUC_UNUSED void *user_data)
+{
+    return true;
+}
+
+static void test_stopped_at_once_still_judges_well(void)
+{
+    g_autoptr(Dataset) runs = toy_runs("3cons", 4000, 12, 1);
+    g_autoptr(Dataset) fresh = toy_runs("3cons", 300, 12, 2);
+    g_autoptr(whyseq_settings) settings = settings_from_text("features=pairwise");
+    g_autoptr(whyseq_model) model =
+        whyseq_learn(runs, "svm", settings, &(whyseq_control){.should_stop = always}, NULL, NULL);
+    g_assert_cmpfloat(model_accuracy(model, fresh), >, 0.85);
+}
+
 int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
@@ -179,5 +194,6 @@ int main(int count, char **arguments)
     g_test_add_func("/svm/search-one-axis", test_search_keeps_what_is_set);
     g_test_add_func("/svm/calibration", test_scores_are_calibrated);
     g_test_add_func("/svm/few-runs", test_fits_very_few_runs);
+    g_test_add_func("/svm/stopped", test_stopped_at_once_still_judges_well);
     return g_test_run();
 }

@@ -28,7 +28,7 @@ struct Solver {
     Goal goal;
     double *coefficients;
     double *residuals; /* The label less the decision without its bias. */
-    double bias;
+    double bias, gap;
 
     uint32_t members[SMO_MOST_POINTS];
     size_t member_count;
@@ -237,15 +237,15 @@ bool solver_solve(Solver *solver, const Goal *goal)
     solver->goal = *goal;
     for (size_t steps = 0;;) {
         Violation violation = update_bias(solver);
-        double gap = violation.highest_riser - violation.lowest_faller;
-        if (gap < goal->tolerance)
+        solver->gap = violation.highest_riser - violation.lowest_faller;
+        if (solver->gap < goal->tolerance)
             return true;
         /* One round is always made, so that a stopped job still has a model. */
         if (steps >= goal->most_steps || (steps > 0 && job_should_stop(solver->job)))
             return false;
         pose_subproblem(solver, violation);
         /* A part is not worth solving exactly while the rest is far from its optimum. */
-        double tolerance = MAX(0.9 * goal->tolerance, solver->block ? 0.1 * gap : 0);
+        double tolerance = MAX(0.9 * goal->tolerance, solver->block ? 0.1 * solver->gap : 0);
         size_t taken = smo_optimise(&solver->subproblem, (float)tolerance,
                                     MIN(ROUND_STEPS, goal->most_steps - steps));
         adopt_subproblem(solver);
@@ -257,6 +257,11 @@ bool solver_solve(Solver *solver, const Goal *goal)
 double solver_coefficient(const Solver *solver, size_t point)
 {
     return solver->coefficients[point];
+}
+
+double solver_violation(const Solver *solver)
+{
+    return solver->gap;
 }
 
 double solver_bias(const Solver *solver)

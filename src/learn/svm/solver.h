@@ -32,6 +32,8 @@ typedef struct {
 bool solver_solve(Solver *solver, const Goal *goal);
 
 double solver_coefficient(const Solver *solver, size_t point);
+/* By how much the worst pair of coefficients violates optimality. */
+double solver_violation(const Solver *solver);
 double solver_bias(const Solver *solver);
 /* Positive for bad. The points of the fold that was left out have one too. */
 double solver_decision(const Solver *solver, size_t point);

@@ -1,8 +1,5 @@
 /* The `svm` learner: tune, validate for the scores, then fit all runs. */
-#include <math.h>
-#include <string.h>
-
-#include "learn/svm/machine.h"
+#include "learn/svm/fitting.h"
 
 typedef struct {
     bool tune, balance;
@@ -10,11 +7,6 @@ typedef struct {
     double c, gamma, weight, tolerance;
     int64_t columns, tune_runs, cache;
 } Options;
-
-#define TOLERANCE 0.001 /* LIBSVM's. */
-/* Where kernel rows must be computed again and again, the last digits would take most of the time
- * and change hardly a verdict. */
-#define ROUGH_TOLERANCE 0.1
 
 #define AT(field) offsetof(Options, field)
 static const whyseq_option options_table[] = {
@@ -42,120 +34,25 @@ static const whyseq_option options_table[] = {
     {0},
 };
 
-typedef struct {
-    const Training *training;
-    Options options;
-    const Examples *examples;
-    Problem problem;
-    Machine *machine;
-    const Kernel *kernel;
-} Fitting;
-
-static bool choose_parameters(const Fitting *fitting, whyseq_error **error)
+static bool choose_parameters(const Fitting *fitting, const Options *options, whyseq_error **error)
 {
-    const Options *options = &fitting->options;
     bool linear = options->kernel == KERNEL_LINEAR;
     double gamma = options->gamma;
     if (gamma == 0)
-        gamma = 1 / (double)MAX(fitting->examples->varying_columns, 1);
+        gamma = 1 / (double)MAX(fitting->examples.varying_columns, 1);
     Parameters *chosen = &fitting->machine->parameters;
     *chosen = (Parameters){{options->kernel, (float)gamma}, options->c > 0 ? options->c : 1};
     if (!options->tune || (options->c > 0 && (linear || options->gamma > 0)))
         return true;
     Search search = {{{options->kernel, (float)options->gamma}, options->c},
                      *chosen,
-                     fitting->examples->unseen_folds,
+                     fitting->examples.unseen_folds,
                      options->tune_runs,
-                     options->tolerance > 0 ? options->tolerance : TOLERANCE};
+                     options->tolerance > 0 ? options->tolerance : USUAL_TOLERANCE};
     /* Where validation cannot tell, as with very few runs, fit the training runs closely. */
     if (options->c == 0)
         search.usual.c = 32;
     return search_parameters(&fitting->problem, &search, fitting->training->job, chosen, error);
-}
-
-static bool solve(const Fitting *fitting, Solver *solver, unsigned fold)
-{
-    size_t count = fitting->problem.points.count;
-    double tolerance = fitting->options.tolerance;
-    if (tolerance == 0)
-        tolerance = fitting->kernel->matrix ? TOLERANCE : ROUGH_TOLERANCE;
-    /* The final fit goes on from the last fold's, which need only come close. */
-    if (fold != NO_FOLD && !fitting->kernel->matrix)
-        tolerance = MAX(tolerance, 5 * ROUGH_TOLERANCE);
-    Goal goal = {fitting->machine->parameters.c, fold, tolerance,
-                 1000000 + count * MAX(500, count / 200)};
-    return solver_solve(solver, &goal);
-}
-
-/* Calibrates the scores on held-out decisions, and returns the solver of the last fold. */
-static Solver *validate(const Fitting *fitting)
-{
-    const Examples *examples = fitting->examples;
-    const Training *training = fitting->training;
-    g_autofree double *decisions = g_new(double, examples->count);
-    for (size_t index = 0; index < examples->count; index++)
-        decisions[index] = NAN;
-    Solver *solver = NULL;
-    unsigned fold_count = examples_validation_folds(examples);
-    for (unsigned fold = 0; fold < fold_count; fold++) {
-        job_progress(training->job, "fitting the SVM", fold / (fold_count + 1.0));
-        solver_free(solver);
-        solver = solver_new(&fitting->problem, fitting->kernel, training->job);
-        solve(fitting, solver, fold);
-        for (size_t index = 0; index < examples->count; index++)
-            if (examples->folds[index] == fold)
-                decisions[index] = solver_decision(solver, index);
-    }
-    fitting->machine->calibration = calibration_fit(
-        &(Decisions){examples->runs, examples->weights, decisions, examples->count}, NULL);
-    for (size_t run = 0; training->held_out && run < training->runs->count; run++) {
-        double decision = decisions[examples->example_of_run[run]];
-        if (!isnan(decision))
-            training->held_out[run] = machine_judgement(fitting->machine, decision);
-    }
-    return solver;
-}
-
-static bool keep_support(Machine *machine, const Examples *examples, const Solver *solver,
-                         whyseq_error **error)
-{
-    size_t total = 0;
-    for (size_t index = 0; index < examples->count; index++)
-        if (solver_coefficient(solver, index) != 0)
-            total += examples->runs[index].length;
-    Event *events = allocate_large(total + 1, sizeof *events, "the support runs", error);
-    if (!events)
-        return false;
-    machine->events = events;
-    machine->run_lengths = g_new(uint32_t, examples->count);
-    machine->coefficients = g_new(float, examples->count);
-    machine->bias = solver_bias(solver);
-    for (size_t index = 0; index < examples->count; index++) {
-        const Run *run = &examples->runs[index];
-        if (solver_coefficient(solver, index) == 0)
-            continue;
-        machine->run_lengths[machine->support_count] = run->length;
-        machine->coefficients[machine->support_count++] = (float)solver_coefficient(solver, index);
-        if (run->length)
-            events = mempcpy(events, run->events, run->length * sizeof *events);
-    }
-    return true;
-}
-
-static bool fit(Fitting *fitting, whyseq_error **error)
-{
-    const Job *job = fitting->training->job;
-    g_autoptr(Kernel) kernel =
-        kernel_new(fitting->machine->parameters.function, fitting->problem.points,
-                   (size_t)fitting->options.cache << 20, job->threads, error);
-    if (!kernel)
-        return false;
-    fitting->kernel = kernel;
-    g_autoptr(Solver) solver = validate(fitting);
-    if (!solve(fitting, solver, NO_FOLD) && !job_was_stopped(job))
-        job_note(job, "the SVM's solver stopped at its budget, short of the optimum; "
-                      "a smaller c converges sooner");
-    return keep_support(fitting->machine, fitting->examples, solver, error);
 }
 
 static bool fill_machine(Machine *machine, const Training *training, whyseq_error **error)
@@ -176,8 +73,13 @@ static bool fill_machine(Machine *machine, const Training *training, whyseq_erro
         costs[index] = examples->weights[index] *
                        (example_is_bad(examples, index) ? (float)machine->bad_weight : -1);
     Points points = {examples->vectors, examples->count, machine->map->width};
-    Fitting fitting = {training, options, examples, {points, costs, examples->folds}, machine};
-    return choose_parameters(&fitting, error) && fit(&fitting, error);
+    Fitting fitting = {training,
+                       *examples,
+                       {points, costs, examples->folds},
+                       options.tolerance,
+                       (size_t)options.cache << 20,
+                       machine};
+    return choose_parameters(&fitting, &options, error) && fit_machine(fitting, error);
 }
 
 static Model *train(const Training *training, whyseq_error **error)
