@@ -1,3 +1,4 @@
+#include "formats/csv_header.h"
 #include "formats/given_verdicts.h"
 #include "formats/lines.h"
 
@@ -91,9 +92,11 @@ const Format *format_of(Formats formats, const Reading *reading, whyseq_error **
     const char *start = peek_sample(reading->input, &length, error);
     if (!start)
         return NULL;
+    /* Below a table's header, a row that looks like a line of plain text is still a row. */
+    size_t header_end = claims ? 0 : sample_header_end(start, length);
     for (Formats format = formats; *format; format++)
         if ((claims == 0 || has_extension(*format, path)) && (*format)->recognise &&
-            (*format)->recognise(start, length))
+            (*format)->recognise(start, (*format)->lines && header_end ? header_end : length))
             return *format;
     return claims ? by_extension : formats[0];
 }

@@ -103,17 +103,14 @@ static bool has_verdict(Line line)
     return false;
 }
 
-/* Inside JSON, or below a table's header, `login failed: timeout` is only text. */
+/* Inside JSON, `login failed: timeout` is only text. */
 static bool recognise(const char *start, size_t length)
 {
     Word sample = word_trimmed((Word){start, length});
     if (sample.length > 1 &&
         (memcmp(sample.text, "{\"", 2) == 0 || memcmp(sample.text, "[{", 2) == 0))
         return false;
-    if (sample_lines(start, length, has_verdict).first_fits)
-        return true;
-    size_t header_end = sample_header_end(start, length);
-    return sample_lines(start, header_end ? header_end : length, has_verdict).fitting > 0;
+    return sample_lines(start, length, has_verdict).fitting > 0;
 }
 
 static bool write_run(const Run *run, const Alphabet *alphabet, GString *text,

@@ -44,6 +44,7 @@ static void test_a_verdict_inside_another_format_is_text(void)
     ASSERT_READS(
         {"{'id':'login failed: timeout','events':['a']}", "'login failed: timeout' unknown: a\n"},
         {"id,verdict,events\nlogin failed: timeout,pass,a", "'login failed: timeout' pass: a\n"},
+        {"id,events\n+ t,a T 1\n", "'+ t' unknown: a T 1\n"},
         {"pass: a,event,id\n", "pass: a,event,id\n"},
         {"{'events':['traceEvents','rootDir']}", "traceEvents rootDir\n"},
         {"a", .settings = "from=xls", .error = "there is no format 'xls'"});

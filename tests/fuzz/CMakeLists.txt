@@ -1,4 +1,7 @@
 # Each fuzz_*.c is a libFuzzer program, which scripts/fuzz runs.
+# Only clang objects to NULL + 0, which is how an empty GArray is indexed and which C2y allows.
+target_compile_options(whyseq_objects PUBLIC -fno-sanitize=pointer-overflow -Wno-pass-failed)
+
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz_*.c)
 add_custom_target(fuzzers)
 foreach(source IN LISTS fuzz_sources)
