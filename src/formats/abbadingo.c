@@ -8,8 +8,10 @@ static bool take_header(Line *line, uint64_t *run_count, whyseq_error **error)
     uint64_t symbol_count;
     return (word_is_count(line_take_bare(line), run_count) &&
             word_is_count(line_take_bare(line), &symbol_count) && line->at == line->end) ||
-           fail(error, WHYSEQ_ERROR_INPUT,
-                "an Abbadingo file starts with two numbers: how many runs and how many symbols");
+           fail(
+               error, WHYSEQ_ERROR_INPUT,
+               "an Abbadingo file starts with two numbers: how many runs and how many symbols; put "
+               "'# ' before a title, or name another format with --from");
 }
 
 static bool take_start(Line *line, Draft *draft, whyseq_error **error)
@@ -47,11 +49,19 @@ static bool is_run(Line line)
     return length == draft.stated_number;
 }
 
+/* A file with a title above its header is claimed too, so that it is refused, not misread. */
 static bool recognise(const char *start, size_t length)
 {
-    if (!sample_lines(start, length, is_header).first_fits)
+    enum {
+        MOST_TITLE_LINES = 3
+    };
+    LineSample headers = sample_lines(start, length, is_header);
+    if (headers.fitting == 0)
         return false;
     LineSample runs = sample_lines(start, length, is_run);
+    if (!headers.first_fits)
+        return runs.fitting >= MOST_TITLE_LINES &&
+               runs.lines - runs.fitting <= MOST_TITLE_LINES + 1;
     return sample_mostly_fits((LineSample){runs.lines - 1, runs.fitting - runs.first_fits});
 }
 

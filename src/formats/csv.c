@@ -70,14 +70,9 @@ static bool read_table(const Reading *reading, whyseq_error **error)
 static bool starts_with_id(Line line)
 {
     Word first = line_take_bare(&line);
-    const char *comma = memchr(first.text, ',', first.length);
-    if (!comma || comma == first.text)
-        return false;
     /* `click(3,4)` and `"a,b"` are events. */
-    for (const char *at = first.text; at < comma; at++)
-        if (strchr("\"([{<", *at))
-            return false;
-    return true;
+    size_t length = strcspn(first.text, ",;\"([{< \t\n");
+    return length > 0 && (first.text[length] == ',' || first.text[length] == ';');
 }
 
 /* A table with no header is claimed too, so that it is asked for one rather than misread. */

@@ -70,8 +70,19 @@ static bool is_name(const Token *token)
     return *token->text == '"' || *token->text == '-' || g_ascii_isdigit(*token->text);
 }
 
-static bool take_events(const Token *events, Alphabet *alphabet, Draft *draft, whyseq_error **error)
+/* Spaces around a name may be stray, but to trim them would lose names that whyseq writes. */
+static void note_spaces(Word name, const Draft *draft, const Reading *reading)
 {
+    if (alphabet_find(reading->sink->runs->alphabet, name.text, name.length) == NO_EVENT)
+        job_note(reading->job,
+                 "%s:%" G_GUINT64_FORMAT ": the spaces around \"%.*s\" are part of its name",
+                 input_name(reading->input), draft->run.line, WORD_SHOWN(name));
+}
+
+static bool take_events(const Token *events, Draft *draft, const Reading *reading,
+                        whyseq_error **error)
+{
+    Alphabet *alphabet = reading->sink->runs->alphabet;
     if (token_is_string(events)) {
         Word text = token_text(events, draft->id);
         return events_from_text(text.text, text.length, alphabet, &draft->buffer, error);
@@ -81,6 +92,8 @@ static bool take_events(const Token *events, Alphabet *alphabet, Draft *draft, w
         if (!(valid = is_name(item)))
             break;
         Word name = token_text(item, draft->id);
+        if (name.length > 0 && (*name.text == ' ' || name.text[name.length - 1] == ' '))
+            note_spaces(name, draft, reading);
         if (!event_buffer_add(&draft->buffer, alphabet, name.text, name.length, error))
             return false;
     }
@@ -148,7 +161,7 @@ static bool take_whole(Line line, Draft *draft, const Reading *reading, whyseq_e
     const Token *object = take_object(line, &tokens, error);
     Members members;
     return object && find_members(object, reading->options, &members, error) &&
-           take_events(members.events, reading->sink->runs->alphabet, draft, error) &&
+           take_events(members.events, draft, reading, error) &&
            take_step(members.step, &draft->buffer, error) &&
            take_verdict(members.verdict, reading->options, draft, error) &&
            take_id(members.id, draft, error);

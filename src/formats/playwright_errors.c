@@ -44,8 +44,9 @@ static bool ends_waiting(char *log)
 
 bool playwright_was_blocked(const char *message, bool test_timed_out)
 {
-    g_autofree char *head = g_strdup(message);
-    char *log = find_sign(head, log_openers);
+    g_autoptr(GString) copy = g_string_new(message);
+    g_string_replace(copy, "\u00a0", " ", 0); /* As a web page that showed the report has it. */
+    char *head = copy->str, *log = find_sign(head, log_openers);
     if (!log)
         return false;
     *log++ = '\0';

@@ -44,6 +44,7 @@ refuses "twice.csv:3: 'A' has two verdicts" whyseq convert log.csv --verdicts tw
 contains "in order of time" "$(whyseq convert events.csv 2>&1)"
 contains "only spaces separate" "$(printf 'id,events\nt,"[a,b]"\n' | whyseq convert 2>&1)"
 contains "taken as the header" "$(printf 't1,open\nt2,steps\nt3,a\n' | whyseq convert --from csv 2>&1)"
+contains "spaces around" "$(echo '{"events":[" a"]}' | whyseq convert 2>&1)"
 contains "every other step" "$(printf '{"currentElementName":"%s"}\n' a b | whyseq convert 2>&1)"
 
 # No cell of ours starts a formula.

@@ -33,6 +33,8 @@ static void test_a_bad_line_is_no_reason_to_fall_back(void)
 {
     ASSERT_READS({"3 2\n1 1 0\n0 1 1\n", .error = "promises 3 runs but 2"},
                  {"2 2\n1 1 0\n0 2 1\n", .error = "text:3: the line gives its length as 2"},
+                 {"Results\n3 2\n1 1 0\n0 1 1\n0 2 1 1\n", .error = "before a title"},
+                 {"t1;a b\nt2;c\nt3;d\n", .error = "--header"},
                  {"+ a\n- b\nc d\n", .error = "text:3: a StaMinA line"},
                  {"a T 1\nb F 0\nc d\n", .error = "text:3: this does not end in"},
                  {"a T 1\nb c F 2\n", .error = "does not fit 2 events"},
