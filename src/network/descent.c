@@ -168,7 +168,8 @@ static void train_network(void *context, size_t index, G_GNUC_UNUSED int worker)
     initialise(network, course->segments, &descent.random);
     if (!descent_prepare(&descent, &course->errors[index]))
         return;
-    double work = choose_work(course->segments, course->regimen.epochs), done = 0;
+    double work = course->regimen.effort * choose_work(course->segments, course->regimen.epochs),
+           done = 0;
     while (done < work && !job_should_stop(course->job)) {
         size_t steps = descend(&descent, done / work);
         done += (double)steps;

@@ -7,6 +7,7 @@
 typedef struct {
     int64_t width, epochs;
     double rate, decay, dropout;
+    double effort; /* Multiplies the number of epochs. */
 } Regimen;
 
 #define USUAL_RATE 0.04

@@ -9,7 +9,7 @@ typedef struct {
 } Options;
 
 static const whyseq_option options[] = {
-    {"networks", WHYSEQ_OPTION_INTEGER, "N", "4",
+    {"networks", WHYSEQ_OPTION_INTEGER, "N", "2",
      "Networks to blend with rules that are not exact; 0 keeps to the rules",
      offsetof(Options, networks), 0, MOST_NETWORKS},
     {NULL},

@@ -10,13 +10,29 @@ enum {
     FOLDS = 4,
     FEWEST_RUNS_TO_VALIDATE = 10,
     FEWEST_RUNS_FOR_NETWORKS = 40,
-    AMPLE_RUNS = 8000, /* From here on one fold is validation enough. */
+    AMPLE_RUNS = 8000,        /* From here on one fold is validation enough. */
+    RUNS_AN_EXCEPTION = 1000, /* Rules that err no more often than this count as exact. */
 };
-/* The shares of the training runs that rules may misjudge and count as exact, or as close to it. */
-static const double EXACT_SHARE = 0.001, CLOSE_SHARE = 0.01;
 /* How many standard errors the blend must gain to be worth a larger and less readable model. */
 static const double CLEAR_GAIN = 1.5;
-static const Regimen REGIMEN = {.rate = USUAL_RATE, .decay = USUAL_DECAY, .dropout = USUAL_DROPOUT};
+/* A fold's members only have to show how far to trust each side, so they get a share of the work.
+ */
+static const double FOLD_RULES_EFFORT = 0.25, FOLD_NETWORK_EFFORT = 0.5;
+
+static Regimen regimen_with_effort(double effort)
+{
+    return (Regimen){
+        .rate = USUAL_RATE, .decay = USUAL_DECAY, .dropout = USUAL_DROPOUT, .effort = effort};
+}
+
+static char *fold_rules_spec(const Training *training)
+{
+    const char *given = whyseq_settings_get(training->settings, "rules.effort");
+    double effort = FOLD_RULES_EFFORT * (given ? g_ascii_strtod(given, NULL) : 1);
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_strconcat(
+        "rules:effort=", g_ascii_formatd(text, sizeof text, "%.2f", MAX(effort, 0.01)), NULL);
+}
 
 size_t count_misjudged(const Model *model, const Training *training)
 {
@@ -71,10 +87,12 @@ static void train_member(void *context, size_t index, G_GNUC_UNUSED int worker)
     training.held_out = NULL;
     job_progress(validation->training->job, "validating",
                  (double)index / (double)(2 * validation->count));
+    g_autofree char *spec = fold_rules_spec(&training);
     if (index < validation->count)
-        fold->rules = model_train("rules", &training, &validation->errors[index]);
+        fold->rules = model_train(spec, &training, &validation->errors[index]);
     else
-        committee_train(&fold->committee, fold->rest, 1, REGIMEN, &job, &validation->errors[index]);
+        committee_train(&fold->committee, fold->rest, 1, regimen_with_effort(FOLD_NETWORK_EFFORT),
+                        &job, &validation->errors[index]);
 }
 
 static bool train_folds(Validation *validation, const Committee *blank, whyseq_error **error)
@@ -168,7 +186,8 @@ static bool try_networks(const Training *training, size_t network_count, Committ
                training->runs->count * sizeof(Judgement));
     if (!networks_help)
         return true;
-    if (!committee_train(committee, training->runs, network_count, REGIMEN, training->job, error))
+    if (!committee_train(committee, training->runs, network_count, regimen_with_effort(1),
+                         training->job, error))
         return false;
     if (job_was_stopped(training->job))
         adopt_fold_networks(committee, &validation);
@@ -188,20 +207,6 @@ static bool validate_rules(const Training *training, whyseq_error **error)
     return true;
 }
 
-/* Rules that are all but exact may only lack a rare effect, which a longer search often finds. */
-static Model *search_again_if_close(Model *rules, size_t *misjudged, const Training *training)
-{
-    double share = (double)*misjudged / (double)MAX(training->runs->count, 1);
-    if (share <= EXACT_SHARE / 2 || share > CLOSE_SHARE || job_should_stop(training->job))
-        return rules;
-    Model *second = model_train("rules:effort=4", training, NULL);
-    size_t second_misjudged = second ? count_misjudged(second, training) : SIZE_MAX;
-    bool better = second_misjudged < *misjudged;
-    *misjudged = MIN(*misjudged, second_misjudged);
-    model_free(better ? rules : second);
-    return better ? second : rules;
-}
-
 Model *blocking_train(const Training *training, size_t network_count, Committee *committee,
                       whyseq_error **error)
 {
@@ -210,12 +215,11 @@ Model *blocking_train(const Training *training, size_t network_count, Committee 
     g_autoptr(Model) rules = model_train("rules", &whole, error);
     if (!rules || job_should_stop(training->job))
         return g_steal_pointer(&rules);
-    size_t misjudged = count_misjudged(rules, training);
-    rules = search_again_if_close(rules, &misjudged, &whole);
     *committee = (Committee){
         {&committee_learner, rules->alphabet}, meaning_of(training->runs), .guide = rules};
-    bool rules_alone = network_count == 0 || training->runs->count < FEWEST_RUNS_FOR_NETWORKS ||
-                       (double)misjudged <= EXACT_SHARE * (double)training->runs->count;
+    bool rules_alone =
+        network_count == 0 || training->runs->count < FEWEST_RUNS_FOR_NETWORKS ||
+        count_misjudged(rules, training) <= training->runs->count / RUNS_AN_EXCEPTION;
     bool succeeded = rules_alone ? validate_rules(training, error)
                                  : try_networks(training, network_count, committee, error);
     return succeeded ? g_steal_pointer(&rules) : NULL;

@@ -42,7 +42,7 @@ static Committee *committee_new(const Alphabet *alphabet)
 
 static Model *recurrent_train(const Training *training, whyseq_error **error)
 {
-    Options chosen = {0};
+    Options chosen = {.regimen.effort = 1};
     if (!training_options(training, &recurrent_learner, &chosen, error))
         return NULL;
     Committee *committee = committee_new(training->runs->alphabet);
