@@ -1,6 +1,6 @@
 #include "model/automaton_model.h"
 
-#include <float.h>
+#include "automata/trail.h"
 
 /* Runs walked side by side, so that each table look-up hides the wait for the others. */
 #define LANES 4
@@ -9,10 +9,16 @@
 #define PRIOR_RUNS 2.0
 #define PRIOR_DOUBT 0.05
 
+/* A failing state that a run can leave is a rule, named by a shortest run that ends in it. One that
+ * it cannot leave is better explained by the events before that step. */
+#define LONGEST_EXAMPLE 24
+
 typedef struct {
     Model model;
     Dfa *dfa;
-    float *scores;
+    uint32_t *bad_runs, *passing_runs; /* For each state: the training runs that ended there. */
+    Judgement *endings; /* For each state: that of a run which ends there, but for the step. */
+    TrailStep *trail;
     bool *doomed; /* For each state: whether no continuation passes. */
     char *note;
 } AutomatonModel;
@@ -21,7 +27,10 @@ void automaton_model_free(Model *model)
 {
     AutomatonModel *automaton = (AutomatonModel *)model;
     dfa_free(automaton->dfa);
-    g_free(automaton->scores);
+    g_free(automaton->bad_runs);
+    g_free(automaton->passing_runs);
+    g_free(automaton->endings);
+    g_free(automaton->trail);
     g_free(automaton->doomed);
     g_free(automaton->note);
     g_free(automaton);
@@ -60,23 +69,59 @@ static bool find_doomed(AutomatonModel *automaton, whyseq_error **error)
     return true;
 }
 
-static float *score_states(const Dfa *dfa, const Dataset *runs)
+/* Follows the first edges that reach each state, which in a minimal automaton are shortest. */
+static void find_examples(AutomatonModel *automaton)
 {
-    g_autofree size_t *ended = g_new0(size_t, dfa->state_count);
-    g_autofree size_t *disagreed = g_new0(size_t, dfa->state_count);
-    for (size_t index = 0; index < runs->count; index++) {
-        const Run *run = &runs->runs[index];
-        uint32_t state = dfa_walk(dfa, dfa->start, run->events, run->length);
-        ended[state]++;
-        disagreed[state] += verdict_is_bad(run->verdict) != verdict_is_bad(dfa->verdicts[state]);
-    }
-    float *scores = g_new(float, dfa->state_count);
+    const Dfa *dfa = automaton->dfa;
+    automaton->trail = g_new0(TrailStep, dfa->state_count);
+    g_autofree uint32_t *rank = g_new0(uint32_t, dfa->state_count); /* Depth + 1, or 0. */
+    rank[0] = 1;
+    int32_t rule_count = 0;
     for (uint32_t state = 0; state < dfa->state_count; state++) {
-        double doubt = (disagreed[state] + PRIOR_RUNS * PRIOR_DOUBT) / (ended[state] + PRIOR_RUNS);
-        doubt = MIN(doubt, 0.49); /* A score never contradicts its verdict. */
-        scores[state] = (float)(verdict_is_bad(dfa->verdicts[state]) ? 1 - doubt : doubt);
+        if (!rank[state] || rank[state] > LONGEST_EXAMPLE + 1)
+            continue;
+        if (verdict_is_bad(dfa->verdicts[state]) && !automaton->doomed[state])
+            automaton->endings[state].rule = rule_count++;
+        for (Event event = 0; event < dfa->event_count; event++) {
+            uint32_t next = dfa_step(dfa, state, event);
+            if (!rank[next]) {
+                rank[next] = rank[state] + 1;
+                automaton->trail[next] = (TrailStep){state, event};
+            }
+        }
     }
-    return scores;
+}
+
+/* Works out all that is not saved. */
+static bool complete(AutomatonModel *automaton, whyseq_error **error)
+{
+    const Dfa *dfa = automaton->dfa;
+    automaton->endings = g_new(Judgement, dfa->state_count);
+    for (uint32_t state = 0; state < dfa->state_count; state++) {
+        double bad = automaton->bad_runs[state], passing = automaton->passing_runs[state];
+        bool is_bad = verdict_is_bad(dfa->verdicts[state]);
+        double doubt =
+            ((is_bad ? passing : bad) + PRIOR_RUNS * PRIOR_DOUBT) / (bad + passing + PRIOR_RUNS);
+        doubt = MIN(doubt, 0.49); /* A score never contradicts its verdict. */
+        automaton->endings[state] =
+            (Judgement){dfa->verdicts[state], (float)(is_bad ? 1 - doubt : doubt), 0, NO_RULE};
+    }
+    if (!find_doomed(automaton, error))
+        return false;
+    find_examples(automaton);
+    return true;
+}
+
+static void count_runs(AutomatonModel *automaton, const Dataset *runs)
+{
+    const Dfa *dfa = automaton->dfa;
+    automaton->bad_runs = g_new0(uint32_t, dfa->state_count);
+    automaton->passing_runs = g_new0(uint32_t, dfa->state_count);
+    for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
+        uint32_t *counts =
+            verdict_is_bad(run->verdict) ? automaton->bad_runs : automaton->passing_runs;
+        counts[dfa_walk(dfa, dfa->start, run->events, run->length)]++;
+    }
 }
 
 Model *automaton_model_new(const Learner *learner, const Dfa *dfa, const Dataset *runs,
@@ -86,13 +131,13 @@ Model *automaton_model_new(const Learner *learner, const Dfa *dfa, const Dataset
     automaton->model = (Model){learner, runs->alphabet};
     automaton->note = g_strdup(note);
     automaton->dfa = dfa_minimise(dfa, error);
-    if (!automaton->dfa || !find_doomed(automaton, error) ||
-        !dfa_count_traffic(automaton->dfa, runs->runs, runs->count, error)) {
-        automaton_model_free(&automaton->model);
-        return NULL;
+    if (automaton->dfa && dfa_count_traffic(automaton->dfa, runs->runs, runs->count, error)) {
+        count_runs(automaton, runs);
+        if (complete(automaton, error))
+            return &automaton->model;
     }
-    automaton->scores = score_states(automaton->dfa, runs);
-    return &automaton->model;
+    automaton_model_free(&automaton->model);
+    return NULL;
 }
 
 json_t *automaton_model_save(const Model *model)
@@ -103,25 +148,22 @@ json_t *automaton_model_save(const Model *model)
     for (uint32_t state = 0; state < dfa->state_count; state++)
         json_array_append_new(verdicts, json_string(whyseq_verdict_name(dfa->verdicts[state])));
     size_t edge_count = (size_t)dfa->state_count * dfa->event_count;
-    return json_pack("{s:I, s:s, s:o, s:o, s:o, s:o}", "states", (json_int_t)dfa->state_count,
+    return json_pack("{s:I, s:s, s:o, s:o, s:o, s:o, s:o}", "states", (json_int_t)dfa->state_count,
                      "note", automaton->note, "verdicts", verdicts, "next",
                      json_from_indexes(dfa->next, edge_count), "traffic",
-                     json_from_floats(dfa->traffic, edge_count), "scores",
-                     json_from_floats(automaton->scores, dfa->state_count));
+                     json_from_floats(dfa->traffic, edge_count), "bad_runs",
+                     json_from_indexes(automaton->bad_runs, dfa->state_count), "passing_runs",
+                     json_from_indexes(automaton->passing_runs, dfa->state_count));
 }
 
-/* As field_floats, for values from 0 to `maximum`. */
-static float *field_floats_within(const json_t *json, const char *key, size_t count, float maximum,
-                                  whyseq_error **error)
+static bool load_traffic(Dfa *dfa, const json_t *json, whyseq_error **error)
 {
-    float *values = field_floats(json, key, count, error);
-    for (size_t index = 0; values && index < count; index++) {
-        if (values[index] < 0 || values[index] > maximum) {
-            fail_field(error, key);
-            g_clear_pointer(&values, g_free);
-        }
-    }
-    return values;
+    size_t edge_count = (size_t)dfa->state_count * dfa->event_count;
+    dfa->traffic = field_floats(json, "traffic", edge_count, error);
+    for (size_t edge = 0; dfa->traffic && edge < edge_count; edge++)
+        if (dfa->traffic[edge] < 0)
+            return fail_field(error, "traffic");
+    return dfa->traffic;
 }
 
 static Dfa *load_dfa(const json_t *json, size_t event_count, whyseq_error **error)
@@ -147,8 +189,7 @@ static Dfa *load_dfa(const json_t *json, size_t event_count, whyseq_error **erro
         }
         dfa->verdicts[state] = verdict;
     }
-    dfa->traffic = field_floats_within(json, "traffic", edge_count, FLT_MAX, error);
-    return dfa->traffic ? g_steal_pointer(&dfa) : NULL;
+    return load_traffic(dfa, json, error) ? g_steal_pointer(&dfa) : NULL;
 }
 
 static bool load_into(AutomatonModel *automaton, const json_t *json, whyseq_error **error)
@@ -159,8 +200,10 @@ static bool load_into(AutomatonModel *automaton, const json_t *json, whyseq_erro
     automaton->dfa = load_dfa(json, alphabet_size(automaton->model.alphabet), error);
     if (!automaton->dfa)
         return false;
-    automaton->scores = field_floats_within(json, "scores", automaton->dfa->state_count, 1, error);
-    return automaton->scores && find_doomed(automaton, error);
+    size_t count = automaton->dfa->state_count;
+    automaton->bad_runs = field_indexes(json, "bad_runs", count, UINT32_MAX, error);
+    automaton->passing_runs = field_indexes(json, "passing_runs", count, UINT32_MAX, error);
+    return automaton->bad_runs && automaton->passing_runs && complete(automaton, error);
 }
 
 Model *automaton_model_load(const Learner *learner, const json_t *json, const Loading *loading,
@@ -194,7 +237,7 @@ static Judgement finish_run(const AutomatonModel *automaton, const Run *run, uin
     const Dfa *dfa = automaton->dfa;
     for (; walked < run->length; walked++)
         state = dfa_step(dfa, state, run->events[walked]);
-    Judgement judgement = {dfa->verdicts[state], automaton->scores[state], 0, NO_RULE};
+    Judgement judgement = automaton->endings[state];
     if (automaton->doomed[state])
         judgement.step = certain_step(automaton, run, judgement.verdict == WHYSEQ_BLOCKED);
     return judgement;
@@ -226,7 +269,24 @@ void automaton_model_predict(const Model *model, const Run *runs, size_t count,
 
 void automaton_model_explain(const Model *model, Explanation *explanation)
 {
-    explanation_add_note(explanation, "%s", ((const AutomatonModel *)model)->note);
+    const AutomatonModel *automaton = (const AutomatonModel *)model;
+    explanation_add_note(explanation, "%s", automaton->note);
+    double bad_total = 0;
+    for (uint32_t state = 0; state < automaton->dfa->state_count; state++)
+        bad_total += automaton->bad_runs[state];
+    for (uint32_t state = 0; state < automaton->dfa->state_count; state++) {
+        if (automaton->endings[state].rule == NO_RULE)
+            continue;
+        g_autoptr(GArray) events = trail_events(automaton->trail, state);
+        g_autoptr(GString) sentence = g_string_new("the run ends in the same failing state as ");
+        g_string_append(sentence, events->len ? "the run " : "the empty run");
+        run_append_events(sentence, &(Run){(const Event *)events->data, events->len},
+                          model->alphabet);
+        uint32_t held = automaton->bad_runs[state];
+        explanation_add_rule(explanation, &(RuleSummary){sentence->str, WHYSEQ_FAIL, NO_EVENT, held,
+                                                         automaton->passing_runs[state],
+                                                         held / MAX(bad_total, 1)});
+    }
 }
 
 Dfa *automaton_model_automaton(const Model *model, int32_t rule, size_t state_limit,
@@ -234,7 +294,8 @@ Dfa *automaton_model_automaton(const Model *model, int32_t rule, size_t state_li
 {
     const Dfa *dfa = ((const AutomatonModel *)model)->dfa;
     if (rule != WHOLE_MODEL)
-        fail(error, WHYSEQ_ERROR_UNSUPPORTED, "the model is one automaton and has no rules");
+        fail(error, WHYSEQ_ERROR_UNSUPPORTED,
+             "the model is one automaton, and its rules have none of their own");
     else if (dfa->state_count > state_limit)
         fail(error, WHYSEQ_ERROR_LIMIT, "the automaton has %u states, and the limit here is %zu",
              dfa->state_count, state_limit);
@@ -259,7 +320,7 @@ static Judgement judge_event(const Model *model, const void *state, Event event)
     const AutomatonModel *automaton = (const AutomatonModel *)model;
     uint32_t next = dfa_step(automaton->dfa, *(const uint32_t *)state, event);
     if (automaton->doomed[next])
-        return (Judgement){automaton->dfa->verdicts[next], automaton->scores[next], 0, NO_RULE};
+        return automaton->endings[next];
     return (Judgement){WHYSEQ_PASS, 0, 0, NO_RULE};
 }
 

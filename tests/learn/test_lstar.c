@@ -81,11 +81,6 @@ static whyseq_oracle oracle_of(Teacher *teacher, bool exact)
                            exact ? find_shortest : NULL, teacher};
 }
 
-static Dfa *automaton_of(const whyseq_model *model)
-{
-    return model->model->learner->automaton(model->model, WHOLE_MODEL, SIZE_MAX, NULL);
-}
-
 static whyseq_oracle_report assert_learns(Teacher *teacher, bool exact, const char *options)
 {
     whyseq_oracle oracle = oracle_of(teacher, exact);
@@ -280,11 +275,8 @@ static void test_taught_by_a_model(gconstpointer settings)
     g_assert_nonnull(strstr(note, "agrees with its teacher"));
 }
 
-extern const Learner svm_learner, net_learner;
-
 int main(int argc, char **argv)
 {
-    g_assert_cmpstr(svm_learner.name, !=, net_learner.name); /* Links the teachers. */
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/lstar/thesis-example", test_thesis_example);
     g_test_add_data_func("/lstar/random-targets/tree", "method=tree", test_random_targets);

@@ -31,3 +31,8 @@ Dataset *runs_of_target(const Dfa *target, size_t count, uint32_t longest, uint6
     }
     return runs;
 }
+
+Dfa *automaton_of(const whyseq_model *model)
+{
+    return model->model->learner->automaton(model->model, WHOLE_MODEL, SIZE_MAX, NULL);
+}

@@ -4,11 +4,11 @@
 #include "base/random.h"
 #include "learn/lstar/questions.h"
 
-/* Offers each recorded run that the hypothesis misjudges, going round from the shortest, until a
+/* Offers each recorded run that the hypothesis misjudges, going round and round, until a
  * whole round has added no state. Then it asks `next`, if there is one. */
 typedef struct {
     Examiner examiner;
-    Run *runs;
+    const Run *runs;
     size_t count;
     size_t position;
     size_t fruitless; /* Runs looked at since the hypothesis last grew. */
@@ -18,8 +18,6 @@ typedef struct {
 
 /* `runs` may be NULL. */
 RecordExaminer record_examiner(const Dataset *runs, Examiner *next);
-void record_examiner_clear(RecordExaminer *examiner);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RecordExaminer, record_examiner_clear)
 
 /* The randomised Wp-method: a test reaches a state, takes a random walk, and ends with one of the
  * suffixes that identify the state in which it should then be. */

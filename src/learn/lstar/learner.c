@@ -1,7 +1,9 @@
 /* L* taught by a trained model, as in the thesis's Figure 4.5: a recorded run answers for itself,
  * the model answers for any other, and the recorded runs examine each hypothesis. */
+#include "base/table.h"
 #include "learn/lstar/examiners.h"
 #include "learn/lstar/session.h"
+#include "model/annealing.h"
 #include "model/automaton_model.h"
 #include "runs/split.h"
 
@@ -13,18 +15,23 @@
 #define FOLDS 5
 #define FEWEST_TO_SPLIT 100
 
+#define REPAIR_CHAINS 4
+
 /* Keeps the hypothesis that is right on most of the validation runs. */
 typedef struct {
     const Dataset *runs;
     Dfa *best;
     size_t best_right;
     size_t last_right;
+    Dfa *small; /* The last hypothesis that was small enough to be repaired. */
+    bool repaired;
     whyseq_error *error;
 } Selection;
 
 static void selection_clear(Selection *selection)
 {
     dfa_free(selection->best);
+    dfa_free(selection->small);
     whyseq_error_free(selection->error);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selection, selection_clear)
@@ -51,6 +58,22 @@ static void validate(void *observer, const Dfa *hypothesis)
     }
     if (!selection->best || selection->last_right > selection->best_right)
         keep(selection, hypothesis);
+    if (hypothesis->state_count <= ANNEALED_STATES) {
+        dfa_free(selection->small);
+        selection->small = dfa_minimise(hypothesis, &selection->error);
+    }
+}
+
+/* Far from its training runs a model draws distinctions that mean nothing, and L* follows it. The
+ * recorded runs can overrule the edges of an early hypothesis. */
+static void repair(Selection *selection, const Dataset *fitting, const Job *job)
+{
+    g_autoptr(Dfa) repaired =
+        anneal_automaton(selection->small, fitting, REPAIR_CHAINS, job, &selection->error);
+    size_t right_before = selection->best_right;
+    if (repaired)
+        validate(selection, repaired);
+    selection->repaired = selection->best_right > right_before;
 }
 
 /* One of each group of identical runs, with the group's commonest verdict. */
@@ -80,7 +103,7 @@ static bool learn_from_records(Session *session, const Dataset *runs, whyseq_ora
     for (size_t index = 0; index < distinct->count; index++)
         if (!oracle_cache_teach(&session->cache, &distinct->runs[index], prefixes_pass, error))
             return false;
-    g_auto(RecordExaminer) records = record_examiner(distinct, NULL);
+    RecordExaminer records = record_examiner(distinct, NULL);
     return session_learn(session, &records.examiner, report, error);
 }
 
@@ -95,16 +118,17 @@ static double agreement(const Dfa *dfa, const ModelOracle *teacher, const Datase
     return runs->count ? (double)agreed / (double)runs->count : 1;
 }
 
-static char *describe(const whyseq_oracle_report *report, const Dfa *kept,
+static char *describe(const whyseq_oracle_report *report, const Selection *selection,
                       const ModelOracle *teacher, const Dataset *runs)
 {
-    char percent[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(percent, sizeof percent, "%.1f", 100 * agreement(kept, teacher, runs));
+    g_autofree char *percent = format_percent(agreement(selection->best, teacher, runs));
     return g_strdup_printf("L* stopped at %zu states and %" G_GUINT64_FORMAT " queries because %s. "
-                           "The hypothesis that validated best has %u states and agrees with its "
-                           "teacher, %s, on %s%% of the training runs.",
-                           report->states, report->queries, report->why, kept->state_count,
-                           teacher->model->learner->name, percent);
+                           "The hypothesis that validated best%s has %u states and agrees with its "
+                           "teacher, %s, on %s of the training runs.",
+                           report->states, report->queries, report->why,
+                           selection->repaired ? ", an early one repaired to fit the recorded runs,"
+                                               : "",
+                           selection->best->state_count, teacher->model->learner->name, percent);
 }
 
 static Model *learn_from_teacher(const Training *training, const LstarOptions *options,
@@ -131,11 +155,13 @@ static Model *learn_from_teacher(const Training *training, const LstarOptions *o
     }
     if (!report.states) /* Stopped before the first hypothesis: all runs pass. */
         selection.best = dfa_new(1, alphabet_size(runs->alphabet), &selection.error);
+    else if (options->repair && selection.best_right < validating->count)
+        repair(&selection, fitting, training->job);
     if (selection.error) {
         fail_with(error, g_steal_pointer(&selection.error));
         return NULL;
     }
-    g_autofree char *note = describe(&report, selection.best, &teacher, runs);
+    g_autofree char *note = describe(&report, &selection, &teacher, runs);
     job_note(training->job, "%s", note);
     return automaton_model_new(&lstar_learner, selection.best, runs, note, error);
 }

@@ -71,7 +71,7 @@ whyseq_model *lstar_take_lesson(const Lesson *lesson, whyseq_oracle_report *repo
     session->counter.tallies = tallies;
     g_auto(ConformanceExaminer) tester = conformance_examiner(
         &session->hypothesis, &session->questions, options.tests, lesson->job->seed);
-    g_auto(RecordExaminer) records =
+    RecordExaminer records =
         record_examiner(lesson->known, lesson->examiner ? lesson->examiner : &tester.examiner);
     if (!recall_known_runs(session, lesson->known, error) ||
         !session_learn(session, &records.examiner, report, error))

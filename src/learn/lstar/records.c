@@ -29,24 +29,8 @@ static bool find_in_records(Examiner *examiner, const Dfa *hypothesis, Query *co
            records->next->find_counterexample(records->next, hypothesis, counterexample);
 }
 
-static int compare_lengths(const void *left, const void *right, void *unused)
-{
-    (void)unused;
-    return (int)run_tried_length(left) - (int)run_tried_length(right);
-}
-
 RecordExaminer record_examiner(const Dataset *runs, Examiner *next)
 {
-    RecordExaminer records = {{find_in_records}, .next = next};
-    if (runs && runs->count) {
-        records.count = runs->count;
-        records.runs = g_memdup2(runs->runs, runs->count * sizeof(Run));
-        g_qsort_with_data(records.runs, (int)records.count, sizeof(Run), compare_lengths, NULL);
-    }
-    return records;
-}
-
-void record_examiner_clear(RecordExaminer *examiner)
-{
-    g_free(examiner->runs);
+    return (RecordExaminer){
+        {find_in_records}, runs ? runs->runs : NULL, runs ? runs->count : 0, .next = next};
 }

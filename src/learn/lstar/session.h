@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
     const char *teacher;
     int method;
+    bool repair;
     int64_t states, queries, steps, tests;
 } LstarOptions;
 

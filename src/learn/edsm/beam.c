@@ -1,0 +1,232 @@
+#include "learn/edsm/beam.h"
+
+#include <math.h>
+
+#include "learn/edsm/lineage.h"
+
+/* A hypothesis this far behind the best is dropped even if there is room. */
+#define MARGIN_BITS 24.0
+/* Selection sorts scores into this many bins across the margin. */
+#define BINS 1024
+/* The share of the remaining work that one level may take. */
+#define LEVEL_SHARE (1.0 / 16)
+/* How far to go on after the best automaton was finished. More edges seldom describe it better. */
+#define EXTRA_LEVELS 4
+#define OVERWHELMING_BITS 60.0
+#define CHUNK 64
+
+/* A hypothesis that has no blue node left. */
+typedef struct {
+    size_t level, index;
+    double score;
+} Finish;
+
+/* What expanding some neighbouring hypotheses gave. */
+typedef struct {
+    GArray *children; /* Hypothesis */
+    Finish best;
+    uint64_t work;
+} Chunk;
+
+typedef struct {
+    Lineage lineage;
+    const EdgePrior *prior;
+    const Beam *beam;
+    const Job *job;
+    double *edge_bits; /* For the next level, by number of states. */
+    Chunk *chunks;
+    double work;
+    Finish best;
+} Search;
+
+static double score_of(const Search *search, const Hypothesis *child)
+{
+    return child->merit - search->edge_bits[child->states];
+}
+
+static Finish finish_at(const Search *search, size_t index)
+{
+    size_t level = lineage_depth(&search->lineage);
+    const Hypothesis *end = lineage_at(&search->lineage, level, index);
+    return (Finish){level, index, end->gain - edge_prior_bits(search->prior, end->states, level)};
+}
+
+static void keep_better(Finish *best, Finish rival)
+{
+    if (rival.score > best->score)
+        *best = rival;
+}
+
+/* The entropy of the choices from `first` on. */
+static double doubt_among(const Search *search, const GArray *choices, size_t first)
+{
+    const Hypothesis *all = (const Hypothesis *)choices->data;
+    double top = -INFINITY, total = 0, weighted = 0;
+    for (size_t index = first; index < choices->len; index++)
+        top = MAX(top, score_of(search, &all[index]));
+    for (size_t index = first; index < choices->len; index++) {
+        float bits = (float)(score_of(search, &all[index]) - top);
+        float chance = exp2f(bits);
+        total += chance;
+        weighted += chance * bits;
+    }
+    return total ? log2(total) - weighted / total : 0;
+}
+
+static void expand(const Search *search, Merger *merger, size_t index, Chunk *chunk)
+{
+    uint32_t edges[MOST_BLUES];
+    size_t most = search->work < search->beam->work ? search->beam->blues : 1;
+    size_t edge_count = merger_heaviest(merger, edges, most);
+    if (!edge_count)
+        keep_better(&chunk->best, finish_at(search, index));
+    Hypothesis from = *lineage_at(&search->lineage, lineage_depth(&search->lineage), index);
+    from.parent = index;
+    GArray *children = chunk->children;
+    size_t first = children->len;
+    double least_doubt = INFINITY;
+    for (size_t rank = 0; rank < edge_count; rank++) {
+        size_t rival = children->len;
+        list_choices(merger, &from, edges[rank], children);
+        double doubt = edge_count > 1 ? doubt_among(search, children, rival) : 0;
+        if (doubt < least_doubt)
+            g_array_remove_range(children, first, rival - first);
+        else
+            g_array_set_size(children, rival);
+        least_doubt = MIN(least_doubt, doubt);
+    }
+}
+
+static void expand_chunk(void *context, size_t number, int worker)
+{
+    Search *search = context;
+    Lineage *lineage = &search->lineage;
+    Chunk chunk = {g_array_new(false, false, sizeof(Hypothesis)), {.score = -INFINITY}};
+    size_t end = MIN((number + 1) * CHUNK, lineage_width(lineage));
+    for (size_t index = number * CHUNK; index < end && !job_should_stop(search->job); index++) {
+        Merger *merger = lineage_walk(lineage, worker, lineage_depth(lineage), index);
+        if (!merger)
+            break;
+        /* The way here depends on the worker, so only the expansion counts as work. */
+        merger->work = 0;
+        expand(search, merger, index, &chunk);
+        chunk.work += merger->work;
+    }
+    search->chunks[number] = chunk;
+}
+
+static void price_edges(Search *search)
+{
+    const Lineage *lineage = &search->lineage;
+    size_t depth = lineage_depth(lineage);
+    uint32_t fewest = UINT32_MAX, most = 0;
+    for (size_t index = 0; index < lineage_width(lineage); index++) {
+        fewest = MIN(fewest, lineage_at(lineage, depth, index)->states);
+        most = MAX(most, lineage_at(lineage, depth, index)->states);
+    }
+    for (uint32_t states = fewest; states <= most + 1; states++)
+        search->edge_bits[states] = edge_prior_bits(search->prior, states, depth + 1);
+}
+
+/* The children of the whole last level. */
+static GArray *expand_level(Search *search)
+{
+    price_edges(search);
+    size_t count = (lineage_width(&search->lineage) + CHUNK - 1) / CHUNK;
+    g_autofree Chunk *chunks = search->chunks = g_new(Chunk, count);
+    parallel_for((int)MIN((size_t)search->job->threads, count), count, expand_chunk, search);
+    GArray *children = g_array_new(false, false, sizeof(Hypothesis));
+    for (const Chunk *chunk = chunks; chunk < chunks + count; chunk++) {
+        g_array_append_vals(children, chunk->children->data, chunk->children->len);
+        g_array_unref(chunk->children);
+        search->work += (double)chunk->work;
+        keep_better(&search->best, chunk->best);
+    }
+    return children;
+}
+
+/* Bin 0 holds only the top score, and the bin after BINS all that is beyond the margin. */
+static size_t bin_of(double bits_behind)
+{
+    return (size_t)ceil(MIN(bits_behind * (BINS / MARGIN_BITS), BINS + 1));
+}
+
+/* Moves the best `width` children to the front, in their order, and returns how many there are. */
+static size_t select_best(const Search *search, Hypothesis *children, size_t count, size_t width)
+{
+    double top = -INFINITY;
+    for (size_t index = 0; index < count; index++)
+        top = MAX(top, score_of(search, &children[index]));
+    uint32_t counts[BINS + 2] = {0};
+    for (size_t index = 0; index < count; index++)
+        counts[bin_of(top - score_of(search, &children[index]))]++;
+    size_t last_bin = 0, kept = 0;
+    for (; last_bin < BINS && counts[last_bin] < width; last_bin++)
+        width -= counts[last_bin];
+    for (size_t index = 0; index < count; index++) {
+        size_t bin = bin_of(top - score_of(search, &children[index]));
+        if (bin < last_bin || (bin == last_bin && width)) {
+            width -= bin == last_bin;
+            children[kept++] = children[index];
+        }
+    }
+    return kept;
+}
+
+/* Adds a level, or returns false at the end. */
+static bool advance(Search *search)
+{
+    const Beam *beam = search->beam;
+    double work_before = search->work;
+    g_autoptr(GArray) children = expand_level(search);
+    double work_each = (search->work - work_before + 1) / (double)lineage_width(&search->lineage);
+    double affordable = (beam->work - search->work) * LEVEL_SHARE / work_each;
+    Hypothesis *chosen = (Hypothesis *)children->data;
+    size_t count = select_best(search, chosen, children->len, CLAMP(affordable, 1, beam->width));
+    bool overtaken = search->best.score > -INFINITY &&
+                     lineage_depth(&search->lineage) >= search->best.level + EXTRA_LEVELS;
+    if (!count || overtaken || search->work > beam->work + beam->last_work ||
+        search->edge_bits[chosen->states] > beam->most_bits)
+        return false;
+    lineage_add_level(&search->lineage, chosen, count);
+    return true;
+}
+
+static void follow_opening(Search *search)
+{
+    Lineage *lineage = &search->lineage;
+    g_auto(Guide) guide = guide_new(search->beam->opening, lineage->tree);
+    while (finish_at(search, 0).score < OVERWHELMING_BITS) {
+        Merger *merger = lineage_walk(lineage, 0, lineage_depth(lineage), 0);
+        uint32_t edge = 0;
+        Hypothesis next;
+        if (!merger || !merger_heaviest(merger, &edge, 1) ||
+            !hypothesis_extend(merger, lineage_at(lineage, lineage_depth(lineage), 0),
+                               guide_suggest(&guide, merger, edge), &next))
+            return;
+        lineage_add_level(lineage, &next, 1);
+    }
+}
+
+Dfa *beam_search(const PrefixTree *tree, const EdgePrior *prior, const Beam *beam, const Job *job,
+                 whyseq_error **error)
+{
+    g_autofree double *edge_bits = g_new(double, tree->first_plain + 1);
+    Search search = {lineage_new(tree, beam->noise, job->threads),
+                     prior,
+                     beam,
+                     job,
+                     edge_bits,
+                     .best.score = -INFINITY};
+    if (beam->opening)
+        follow_opening(&search);
+    while (advance(&search))
+        ;
+    /* If none was finished, one that is not must do. */
+    size_t unfinished = search.best.score == -INFINITY ? lineage_width(&search.lineage) : 0;
+    for (size_t index = 0; index < unfinished; index++)
+        keep_better(&search.best, finish_at(&search, index));
+    Merger *merger = lineage_walk(&search.lineage, 0, search.best.level, search.best.index);
+    g_autoptr(Dfa) dfa = merger ? merger_automaton(merger, error) : NULL;
+    return lineage_end(&search.lineage, error) ? g_steal_pointer(&dfa) : NULL;
+}

@@ -1,0 +1,23 @@
+/* Beam search over merging decisions. With a width of 1 it is the greedy algorithm. */
+#pragma once
+
+#include "base/job.h"
+#include "learn/edsm/merger.h"
+
+#define MOST_BLUES 32
+
+typedef struct {
+    double noise;
+    size_t width;
+    /* How many of the heaviest blue nodes to score. The one whose choice is clearest is decided. */
+    size_t blues;
+    double work;      /* The beam narrows as this is spent. */
+    double last_work; /* What finishing greedily may take after that. */
+    double most_bits; /* The search ends once the edges alone take more. */
+    /* NULL, or an automaton to follow until the evidence for it is overwhelming. */
+    const Dfa *opening;
+} Beam;
+
+/* The likeliest automaton found, not minimised. It does not depend on the job's threads. */
+Dfa *beam_search(const PrefixTree *tree, const EdgePrior *prior, const Beam *beam, const Job *job,
+                 whyseq_error **error);

@@ -1,0 +1,91 @@
+#include "learn/edsm/contender.h"
+
+#include <math.h>
+
+/* Errors are priced as if they were never commoner than this, so that a wrong automaton cannot pass
+ * for a right one with many wrong labels. */
+#define MOST_NOISE 0.1
+/* The price of claiming that any label is wrong. */
+#define NOISE_BITS 8.0
+/* With no more runs of a kind than this, half of them cannot be waved away as wrong labels. */
+#define PRECIOUS_RUNS 20
+#define PRECIOUS_BITS 1000.0
+#define FRAGILE_TRAFFIC 8
+
+bool automaton_misjudges(const Dfa *dfa, const Run *run)
+{
+    if (run->verdict != WHYSEQ_BLOCKED || !run->mark)
+        return dfa->verdicts[dfa_walk(dfa, dfa->start, run->events, run->length)] != run->verdict;
+    uint32_t before = dfa_walk(dfa, dfa->start, run->events, run->mark - 1);
+    return dfa->verdicts[before] == WHYSEQ_BLOCKED ||
+           dfa->verdicts[dfa_step(dfa, before, run->events[run->mark - 1])] != WHYSEQ_BLOCKED;
+}
+
+/* The bits that say which `some` of `all` things are special, if their share is `share`. */
+static double subset_bits(double some, double all, double share)
+{
+    return (some ? -some * log2(share) : 0) - (all > some ? (all - some) * log2(1 - share) : 0);
+}
+
+static double error_bits(size_t misjudged, const Dataset *runs)
+{
+    if (!misjudged)
+        return 0;
+    size_t counts[WHYSEQ_VERDICT_COUNT];
+    dataset_count_verdicts(runs, counts);
+    size_t rarer = MIN(counts[WHYSEQ_PASS], runs->count - counts[WHYSEQ_PASS]);
+    double share = fmin((double)misjudged / (double)runs->count, MOST_NOISE);
+    return NOISE_BITS + subset_bits((double)misjudged, (double)runs->count, share) +
+           (rarer <= PRECIOUS_RUNS && 2 * misjudged > rarer ? PRECIOUS_BITS : 0);
+}
+
+/* The edges that runs took, either as a random automaton's or as the few that are not loops. */
+static double automaton_bits(const Dfa *dfa, const EdgePrior *prior)
+{
+    size_t taken = 0, moving = 0;
+    for (size_t edge = 0; edge < (size_t)dfa->state_count * dfa->event_count; edge++) {
+        taken += dfa->traffic[edge] > 0;
+        moving += dfa->traffic[edge] > 0 && dfa->next[edge] != edge / dfa->event_count;
+    }
+    size_t fewest = dfa->state_count - 1;
+    double as_random = edge_prior_bits(prior, dfa->state_count, MAX(taken, fewest));
+    double as_loops = subset_bits((double)moving, (double)taken, (double)moving / (double)taken) +
+                      edge_prior_bits(prior, dfa->state_count, MAX(moving, fewest));
+    return dfa->state_count + fmin(as_random, as_loops);
+}
+
+static bool is_fragile(const Dfa *dfa, const Run *run)
+{
+    uint32_t state = dfa->start;
+    for (uint32_t index = 0; index < run_tried_length(run); index++) {
+        size_t edge = (size_t)state * dfa->event_count + run->events[index];
+        if (dfa->traffic[edge] <= FRAGILE_TRAFFIC)
+            return true;
+        state = dfa->next[edge];
+    }
+    return false;
+}
+
+bool contender_measure(Contender *contender, const Dfa *dfa, const Dataset *runs,
+                       const EdgePrior *prior, whyseq_error **error)
+{
+    *contender = (Contender){dfa_minimise(dfa, error)};
+    if (!contender->dfa || !dfa_count_traffic(contender->dfa, runs->runs, runs->count, error))
+        return false;
+    size_t fragile = 0;
+    for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
+        contender->misjudged += automaton_misjudges(contender->dfa, run);
+        fragile += is_fragile(contender->dfa, run);
+    }
+    EdgePrior any_size = *prior;
+    any_size.expected_states = INFINITY;
+    contender->bits =
+        automaton_bits(contender->dfa, &any_size) + error_bits(contender->misjudged, runs);
+    contender->fragile_share = (double)fragile / (double)MAX(runs->count, 1);
+    return true;
+}
+
+void contender_clear(Contender *contender)
+{
+    g_clear_pointer(&contender->dfa, dfa_free);
+}

@@ -1,0 +1,164 @@
+#include "learn/edsm/prefix_tree.h"
+
+/* Up to this many events, every node has a row. */
+#define TINY_ALPHABET 4
+#define STATE_EDGE_LIMIT (1 << 22)
+#define NODE_LIMIT (UINT32_MAX / 2)
+
+/* Marked failures count as stops only if every failing run is marked. */
+static bool failures_stop_runs(const Dataset *runs)
+{
+    bool any = false;
+    for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
+        if (run->verdict == WHYSEQ_FAIL && !run->mark)
+            return false;
+        any |= run->verdict == WHYSEQ_FAIL;
+    }
+    return any;
+}
+
+static uint32_t common_length(const Run *left, const Run *right)
+{
+    uint32_t length = 0;
+    while (length < MIN(left->length, right->length) &&
+           left->events[length] == right->events[length])
+        length++;
+    return length;
+}
+
+/* Descending, so that a new child always belongs at the head of its list. */
+static int compare_runs(const void *one, const void *other)
+{
+    const Run *left = one, *right = other;
+    uint32_t shared = common_length(left, right);
+    if (shared == left->length || shared == right->length)
+        return (int)right->length - (int)left->length;
+    return right->events[shared] - left->events[shared];
+}
+
+/* Copies the runs, cut where they were decided, in the order of compare_runs. */
+static Run *cut_and_sort(const Dataset *runs, bool failures_stop)
+{
+    Run *cut = g_new(Run, runs->count + 1);
+    for (size_t index = 0; index < runs->count; index++) {
+        Run *run = &cut[index];
+        *run = runs->runs[index];
+        if (run->verdict == WHYSEQ_FAIL && !failures_stop)
+            run->mark = 0;
+        if (run->mark)
+            run->length = run->mark;
+    }
+    qsort(cut, runs->count, sizeof *cut, compare_runs);
+    return cut;
+}
+
+static bool allocate_nodes(PrefixTree *tree, whyseq_error **error)
+{
+    size_t count = tree->node_count;
+    size_t listed = tree->first_listed < count ? count : 0;
+    size_t row_cells = (size_t)tree->first_listed * tree->event_count;
+    tree->memory_size = 2 * count + 2 * listed + row_cells;
+    tree->memory = allocate_large(tree->memory_size, sizeof(uint32_t), "the prefix tree", error);
+    if (!tree->memory)
+        return false;
+    tree->votes = (Votes *)tree->memory;
+    tree->weights = tree->memory + count;
+    tree->rows = tree->weights + count;
+    tree->first_child = tree->rows + row_cells;
+    tree->next_sibling = tree->first_child + listed;
+    return true;
+}
+
+typedef struct {
+    PrefixTree *tree;
+    uint32_t unused_node;
+    bool failures_stop;
+} Builder;
+
+static uint32_t enter_child(Builder *builder, uint32_t parent, Event event)
+{
+    PrefixTree *tree = builder->tree;
+    bool has_row = parent < tree->first_listed;
+    uint32_t *link = has_row ? &prefix_tree_row(tree, parent)[event] : &tree->first_child[parent];
+    if (*link != NO_NODE && (has_row || tree->events[*link] == event))
+        return *link;
+    uint32_t child = builder->unused_node++;
+    if (child >= tree->first_listed) {
+        tree->events[child] = event;
+        tree->next_sibling[child] = *link;
+    }
+    return *link = child;
+}
+
+static void vote(PrefixTree *tree, uint32_t node, int kind, bool in_favour)
+{
+    int16_t *votes = &tree->votes[node].of[kind];
+    *votes = add_votes(*votes, in_favour ? 1 : -1);
+}
+
+static void add_run(Builder *builder, const Run *run, bool distinct)
+{
+    PrefixTree *tree = builder->tree;
+    bool blocked = run->verdict == WHYSEQ_BLOCKED;
+    bool stops = blocked || run->mark;
+    /* An unmarked blocked run may have stopped anywhere. */
+    bool goes_on = tree->has_stops && (!blocked || run->mark);
+    uint32_t node = ROOT;
+    for (uint32_t index = 0; index < run->length; index++) {
+        if (goes_on)
+            vote(tree, node, VOTE_STOP, false);
+        node = enter_child(builder, node, run->events[index]);
+        tree->weights[node] += distinct;
+    }
+    if (tree->has_stops)
+        vote(tree, node, VOTE_STOP, stops);
+    if (builder->failures_stop ? stops : !blocked)
+        vote(tree, node, VOTE_BAD, run->verdict == WHYSEQ_FAIL);
+}
+
+bool prefix_tree_build(PrefixTree *tree, const Dataset *runs, size_t state_limit,
+                       whyseq_error **error)
+{
+    Builder builder = {tree, .failures_stop = failures_stop_runs(runs)};
+    g_autofree Run *cut = cut_and_sort(runs, builder.failures_stop);
+    size_t plain_count = 0;
+    bool has_stops = false;
+    for (size_t index = 0; index < runs->count; index++) {
+        plain_count +=
+            cut[index].length - (index ? common_length(&cut[index - 1], &cut[index]) : 0);
+        has_stops |= cut[index].verdict == WHYSEQ_BLOCKED || cut[index].mark;
+    }
+    if (plain_count > NODE_LIMIT)
+        return fail(error, WHYSEQ_ERROR_LIMIT,
+                    "edsm takes at most %u distinct prefixes: learn from fewer runs", NODE_LIMIT);
+    size_t event_count = alphabet_size(runs->alphabet);
+    state_limit = MIN(state_limit, MIN(plain_count + 1, STATE_EDGE_LIMIT / MAX(event_count, 1)));
+    *tree = (PrefixTree){
+        .event_count = event_count, .has_stops = has_stops, .first_plain = ROOT + state_limit};
+    tree->node_count = tree->first_plain + plain_count;
+    tree->first_listed = event_count <= TINY_ALPHABET ? tree->node_count : tree->first_plain;
+    if (!allocate_nodes(tree, error))
+        return false;
+    tree->events = allocate_large(tree->node_count, sizeof(Event), "the prefix tree", error);
+    if (!tree->events)
+        return false;
+    builder.unused_node = tree->first_plain;
+    for (size_t index = 0; index < runs->count; index++)
+        add_run(&builder, &cut[index], !index || compare_runs(&cut[index - 1], &cut[index]));
+    return true;
+}
+
+bool prefix_tree_copy(PrefixTree *copy, const PrefixTree *tree, whyseq_error **error)
+{
+    *copy = *tree;
+    if (!allocate_nodes(copy, error))
+        return false;
+    memcpy(copy->memory, tree->memory, tree->memory_size * sizeof *tree->memory);
+    return true;
+}
+
+void prefix_tree_clear(PrefixTree *tree)
+{
+    g_free(tree->memory);
+    g_free(tree->events);
+}

@@ -1,0 +1,55 @@
+/* The runs as a prefix tree, which merging folds into an automaton. */
+#pragma once
+
+#include "runs/dataset.h"
+
+/* What the runs say about a node: votes for minus votes against. A node that both stops runs and
+ * is bad is a marked failure; one that stops them and is not bad is blocked. */
+enum {
+    VOTE_BAD,  /* A run that ends here fails. */
+    VOTE_STOP, /* A run that gets here is decided, whatever follows. */
+    VOTE_KINDS,
+};
+
+typedef union {
+    int16_t of[VOTE_KINDS];
+    uint32_t all;
+} Votes;
+
+static inline int16_t add_votes(int left, int right)
+{
+    return (int16_t)CLAMP(left + right, -INT16_MAX, INT16_MAX);
+}
+
+#define NO_NODE 0
+#define ROOT 1
+
+/* Nodes from ROOT up to `first_plain` are kept for the automaton's states. A node below
+ * `first_listed` has a row of `rows`, one child an event. The children of any other form a list in
+ * event order, so that memory does not grow with the alphabet. */
+typedef struct {
+    uint32_t event_count;
+    uint32_t first_plain, first_listed, node_count;
+    bool has_stops;   /* Whether any run is blocked or marked. */
+    uint32_t *memory; /* Holds all that merging changes. */
+    size_t memory_size;
+    Votes *votes;
+    uint32_t *weights; /* The distinct runs that pass through or end at the node. */
+    uint32_t *rows;
+    uint32_t *first_child, *next_sibling;
+    Event *events; /* The event that leads to a listed node. */
+} PrefixTree;
+
+/* Leaves room for at most `state_limit` states. Memory: at most 18 bytes a node, or 24 for a tiny
+ * alphabet. */
+bool prefix_tree_build(PrefixTree *tree, const Dataset *runs, size_t state_limit,
+                       whyseq_error **error);
+/* The copy borrows `events` from the original. */
+bool prefix_tree_copy(PrefixTree *copy, const PrefixTree *tree, whyseq_error **error);
+void prefix_tree_clear(PrefixTree *tree);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PrefixTree, prefix_tree_clear)
+
+static inline uint32_t *prefix_tree_row(const PrefixTree *tree, uint32_t node)
+{
+    return &tree->rows[(size_t)node * tree->event_count];
+}

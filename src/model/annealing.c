@@ -1,0 +1,280 @@
+#include "model/annealing.h"
+
+#include <math.h>
+
+#include "base/random.h"
+
+/* State 0 is the start. The last state is the only blocked one, and its edges never change. */
+#define STATES (ANNEALED_STATES + 1)
+#define BLOCKED_STATE ANNEALED_STATES
+#define ROW 16
+
+#define EDGE_BITS 4.0
+#define MISTAKE_BITS 3.0
+#define FIRST_HEAT 5.0
+#define LAST_HEAT 0.3
+#define MOVES_AN_EDGE 250
+#define CHAIN_WORK 1e9
+
+/* A move is tried on a growing share of the sample, and dropped as soon as it looks bad. */
+#define STAGES 3
+#define STAGE_GROWTH 4
+#define STAGE_SLACK_BITS 4.0
+#define SAMPLE_RUNS 4000
+#define SAMPLE_STEPS 1000000
+#define LANES 4
+
+typedef struct {
+    Run *runs; /* Cut where they were blocked, and by length within each stage. */
+    size_t stage_ends[STAGES];
+    size_t event_count;
+    bool has_blocked;
+    double *log_factorials;
+} Sample;
+
+typedef uint32_t Endings[STATES][WHYSEQ_VERDICT_COUNT];
+typedef uint8_t Edges[ROW]; /* One event's, by state. */
+
+typedef struct {
+    const Sample *sample;
+    Random random;
+    Edges *edges;
+    uint8_t reachable[STATES];
+    unsigned reachable_count;
+    unsigned moving_edges; /* Those of reachable states that are not loops. */
+    double bits[STAGES];
+    double work;
+} Chain;
+
+static int compare_lengths(const void *left, const void *right, void *unused)
+{
+    (void)unused;
+    return (int)((const Run *)left)->length - (int)((const Run *)right)->length;
+}
+
+/* The runs are in canonical order, so the first ones are a fair sample. */
+static Sample take_sample(const Dataset *runs)
+{
+    Sample sample = {g_new(Run, SAMPLE_RUNS), .event_count = alphabet_size(runs->alphabet)};
+    size_t count = 0, steps = 0;
+    for (size_t index = 0; index < runs->count && count < SAMPLE_RUNS; index++) {
+        Run run = runs->runs[index];
+        run.length = run_tried_length(&run);
+        if (steps + run.length > SAMPLE_STEPS)
+            continue;
+        steps += run.length;
+        sample.has_blocked |= run.verdict == WHYSEQ_BLOCKED;
+        sample.runs[count++] = run;
+    }
+    sample.log_factorials = g_new0(double, count + 2);
+    for (size_t number = 2; number < count + 2; number++)
+        sample.log_factorials[number] = sample.log_factorials[number - 1] + log2((double)number);
+    for (int stage = STAGES - 1; stage >= 0; stage--) {
+        sample.stage_ends[stage] = count;
+        size_t first = count = stage ? count / STAGE_GROWTH : 0;
+        g_qsort_with_data(sample.runs + first, (int)(sample.stage_ends[stage] - first), sizeof(Run),
+                          compare_lengths, NULL);
+    }
+    return sample;
+}
+
+static size_t finish_walk(const Edges *edges, const Run *run, size_t state, size_t walked)
+{
+    for (; walked < run->length; walked++)
+        state = edges[run->events[walked]][state];
+    return state;
+}
+
+static void count_endings(Chain *chain, size_t first, size_t end, Endings endings)
+{
+    const Edges *edges = chain->edges;
+    for (; first < end; first += LANES) {
+        const Run *group = &chain->sample->runs[first];
+        size_t states[LANES] = {0};
+        size_t shared = first + LANES <= end ? group->length : 0;
+        for (size_t index = 0; index < shared; index++)
+            for (int lane = 0; lane < LANES; lane++)
+                states[lane] = edges[group[lane].events[index]][states[lane]];
+        for (size_t lane = 0; lane < MIN(LANES, end - first); lane++) {
+            endings[finish_walk(edges, &group[lane], states[lane], shared)][group[lane].verdict]++;
+            chain->work += group[lane].length + LANES;
+        }
+    }
+}
+
+/* The bits that say which of some runs are of one kind and which of the other. */
+static double choice_bits(const Sample *sample, size_t one, size_t other)
+{
+    const double *logs = sample->log_factorials;
+    return logs[one + other + 1] - logs[one] - logs[other];
+}
+
+static double verdict_bits(const Sample *sample, Endings endings)
+{
+    double bits = 0;
+    size_t missed = 0;
+    for (int state = 0; state < ANNEALED_STATES; state++) {
+        bits += choice_bits(sample, endings[state][WHYSEQ_PASS], endings[state][WHYSEQ_FAIL]);
+        missed += endings[state][WHYSEQ_BLOCKED];
+    }
+    /* A mistake about blocking has a fixed price, since those states' verdicts are not free. */
+    const uint32_t *stopped = endings[BLOCKED_STATE];
+    size_t wrong = missed + stopped[WHYSEQ_PASS] + stopped[WHYSEQ_FAIL];
+    return bits + MISTAKE_BITS * (double)wrong;
+}
+
+static void find_reachable(Chain *chain)
+{
+    unsigned seen = 1 | 1 << BLOCKED_STATE;
+    chain->reachable_count = 1;
+    chain->moving_edges = 0;
+    for (unsigned done = 0; done < chain->reachable_count; done++) {
+        uint8_t state = chain->reachable[done];
+        for (size_t event = 0; event < chain->sample->event_count; event++) {
+            uint8_t next = chain->edges[event][state];
+            chain->moving_edges += next != state;
+            if (!(seen >> next & 1))
+                chain->reachable[chain->reachable_count++] = next;
+            seen |= 1U << next;
+        }
+    }
+    chain->work += 2.0 * chain->reachable_count * (double)chain->sample->event_count;
+}
+
+/* Whether the verdicts now take at most `allowance` more bits than they did. */
+static bool measure(Chain *chain, double allowance)
+{
+    const Sample *sample = chain->sample;
+    Endings endings = {0};
+    for (int stage = 0; stage < STAGES; stage++) {
+        count_endings(chain, stage ? sample->stage_ends[stage - 1] : 0, sample->stage_ends[stage],
+                      endings);
+        double bits = verdict_bits(sample, endings);
+        int to_come = STAGES - 1 - stage;
+        double limit = allowance / pow(STAGE_GROWTH, to_come) + (to_come ? STAGE_SLACK_BITS : 0);
+        if (bits - chain->bits[stage] > limit)
+            return false;
+        chain->bits[stage] = bits;
+    }
+    return true;
+}
+
+/* Makes an unused state a sink, or a near copy of `original`, so that entering it changes little.
+ */
+static void renew_state(Chain *chain, uint8_t state, uint8_t original)
+{
+    bool sink = !random_below(&chain->random, 3);
+    for (size_t event = 0; event < chain->sample->event_count; event++) {
+        uint8_t next = chain->edges[event][original];
+        bool loop = sink || (next == original && random_below(&chain->random, 4));
+        chain->edges[event][state] = loop ? state : next;
+    }
+}
+
+static void try_move(Chain *chain, double heat)
+{
+    Random *random = &chain->random;
+    uint8_t state = chain->reachable[random_below(random, chain->reachable_count)];
+    uint8_t *edge = &chain->edges[random_below(random, chain->sample->event_count)][state];
+    uint8_t old_target = *edge;
+    uint8_t target = random_below(random, ANNEALED_STATES + chain->sample->has_blocked);
+    if (!random_below(random, 4))
+        target = state;
+    if (target == old_target)
+        return;
+    if (target != BLOCKED_STATE && !memchr(chain->reachable, target, chain->reachable_count))
+        renew_state(chain, target, old_target);
+    *edge = target;
+    Chain moved = *chain;
+    find_reachable(&moved);
+    double allowance = -heat * log(1 - random_real(&moved.random)) -
+                       EDGE_BITS * ((double)moved.moving_edges - chain->moving_edges);
+    if (measure(&moved, allowance)) {
+        *chain = moved;
+        return;
+    }
+    *edge = old_target;
+    chain->work = moved.work;
+    chain->random = moved.random;
+}
+
+static Edges *seed_edges(const Dfa *seed, size_t event_count)
+{
+    Edges *edges = g_new(Edges, event_count + 1);
+    for (size_t event = 0; event < event_count; event++) {
+        for (uint32_t state = 0; state < STATES; state++) {
+            edges[event][state] = state;
+            if (!seed || state >= seed->state_count)
+                continue;
+            uint32_t next = dfa_step(seed, state, event);
+            edges[event][state] = seed->verdicts[next] == WHYSEQ_BLOCKED ? BLOCKED_STATE : next;
+        }
+    }
+    return edges;
+}
+
+typedef struct {
+    Chain *chains;
+    const Job *job;
+} Annealing;
+
+static void run_chain(void *context, size_t index, int worker)
+{
+    (void)worker;
+    const Annealing *annealing = context;
+    Chain chain = annealing->chains[index];
+    find_reachable(&chain);
+    measure(&chain, INFINITY);
+    size_t move_count = chain.sample->event_count * ANNEALED_STATES * MOVES_AN_EDGE;
+    for (size_t move = 0; move < move_count && chain.work < CHAIN_WORK; move++) {
+        double done = fmax((double)move / (double)move_count, chain.work / CHAIN_WORK);
+        try_move(&chain, FIRST_HEAT + (LAST_HEAT - FIRST_HEAT) * done);
+        if (job_should_stop(annealing->job))
+            break;
+    }
+    annealing->chains[index] = chain;
+}
+
+static double total_bits(const Chain *chain)
+{
+    return chain->bits[STAGES - 1] + EDGE_BITS * chain->moving_edges;
+}
+
+static Dfa *label_states(const Chain *chain, const Dataset *runs, whyseq_error **error)
+{
+    g_autoptr(Dfa) dfa = dfa_new(STATES, chain->sample->event_count, error);
+    if (!dfa)
+        return NULL;
+    Endings endings = {0};
+    for (const Run *run = runs->runs; run < runs->runs + runs->count; run++)
+        endings[finish_walk(chain->edges, run, 0, 0)][run->verdict]++;
+    for (uint32_t state = 0; state < STATES; state++) {
+        if (endings[state][WHYSEQ_FAIL] > endings[state][WHYSEQ_PASS])
+            dfa->verdicts[state] = WHYSEQ_FAIL;
+        for (size_t event = 0; event < dfa->event_count; event++)
+            dfa->next[state * dfa->event_count + event] = chain->edges[event][state];
+    }
+    dfa->verdicts[BLOCKED_STATE] = WHYSEQ_BLOCKED;
+    return dfa_minimise(dfa, error);
+}
+
+Dfa *anneal_automaton(const Dfa *seed, const Dataset *runs, unsigned chain_count, const Job *job,
+                      whyseq_error **error)
+{
+    Sample sample = take_sample(runs);
+    g_autofree Chain *chains = g_new(Chain, chain_count);
+    for (unsigned index = 0; index < chain_count; index++)
+        chains[index] =
+            (Chain){&sample, random_new(job->seed, index), seed_edges(seed, sample.event_count)};
+    parallel_for(job->threads, chain_count, run_chain, &(Annealing){chains, job});
+    const Chain *best = chains;
+    for (unsigned index = 1; index < chain_count; index++)
+        if (total_bits(&chains[index]) < total_bits(best))
+            best = &chains[index];
+    Dfa *dfa = label_states(best, runs, error);
+    for (unsigned index = 0; index < chain_count; index++)
+        g_free(chains[index].edges);
+    g_free(sample.runs);
+    g_free(sample.log_factorials);
+    return dfa;
+}
