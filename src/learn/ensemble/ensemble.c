@@ -2,16 +2,12 @@
 #include <string.h>
 
 #include "learn/ensemble/combination.h"
+#include "learn/ensemble/members.h"
 #include "model/spec.h"
 
 extern const Learner ensemble_learner;
 
 #define USUAL_MEMBERS "svm,svm:tune=false,net"
-
-enum {
-    FOLDS = 5,
-    PLENTY = 1000 /* Runs, above which a member that does not validate is validated on one fold. */
-};
 
 typedef struct {
     const char *members;
@@ -68,40 +64,6 @@ static void choose_quoted(Ensemble *ensemble)
     }
 }
 
-typedef struct {
-    Training training;
-    char **specs;
-    Ensemble *ensemble;
-    Judgement *held_out; /* By member, then by run. */
-    whyseq_error *failures[MOST_MEMBERS];
-} Recruitment;
-
-static bool has_judgement(const Judgement *judgements, size_t count)
-{
-    for (size_t index = 0; index < count; index++)
-        if (judgements[index].verdict != WHYSEQ_UNKNOWN)
-            return true;
-    return false;
-}
-
-static void train_member(void *context, size_t member, G_GNUC_UNUSED int worker)
-{
-    Recruitment *recruitment = context;
-    Training training = recruitment->training;
-    size_t run_count = training.runs->count;
-    int member_count = (int)recruitment->ensemble->combination.count;
-    Job job = job_part(training.job, MAX(1, training.job->threads / member_count));
-    job.quiet = training.job->quiet || member > 0; /* Notes on the features would repeat. */
-    training.job = &job;
-    training.held_out = recruitment->held_out + member * run_count;
-    const char *spec = recruitment->specs[member];
-    whyseq_error **error = &recruitment->failures[member];
-    recruitment->ensemble->members[member] = model_train(spec, &training, error);
-    if (!*error && !has_judgement(training.held_out, run_count) && !job_was_stopped(&job))
-        model_cross_validate(spec, &training, FOLDS, run_count > PLENTY ? 1 : FOLDS,
-                             training.held_out, error);
-}
-
 static bool check_members(char **specs, Catalog catalog, whyseq_error **error)
 {
     if (!specs[0] || g_strv_length(specs) > MOST_MEMBERS)
@@ -114,8 +76,7 @@ static bool check_members(char **specs, Catalog catalog, whyseq_error **error)
     return true;
 }
 
-static bool train_members(Ensemble *ensemble, char **specs, const Training *training,
-                          whyseq_error **error)
+static bool fit(Ensemble *ensemble, char **specs, const Training *training, whyseq_error **error)
 {
     Combination *combination = &ensemble->combination;
     const Dataset *runs = training->runs;
@@ -123,14 +84,10 @@ static bool train_members(Ensemble *ensemble, char **specs, const Training *trai
     /* An ensemble among the members would otherwise inherit this list, and so itself. */
     g_autoptr(whyseq_settings) settings = settings_copy(training->settings);
     whyseq_settings_set(settings, "ensemble.members", USUAL_MEMBERS);
-    Recruitment recruitment = {*training, specs, ensemble, held_out};
-    recruitment.training.settings = settings;
-    parallel_for(training->job->threads, combination->count, train_member, &recruitment);
-    bool succeeded = true;
-    for (size_t member = 0; member < combination->count; member++)
-        if (recruitment.failures[member])
-            succeeded = fail_with(error, recruitment.failures[member]);
-    if (!succeeded)
+    Training shared = *training;
+    shared.settings = settings;
+    shared.held_out = held_out;
+    if (!members_train(specs, &shared, ensemble->members, error))
         return false;
     Votes votes = {held_out, runs->count};
     combination_fit(combination, runs->runs, votes);
@@ -153,7 +110,7 @@ static Model *train(const Training *training, whyseq_error **error)
     g_autoptr(Model) model = &ensemble->model;
     ensemble->combination = (Combination){options.combiner, options.by_score, g_strv_length(specs),
                                           .bad_verdict = dataset_bad_verdict(training->runs)};
-    return train_members(ensemble, specs, training, error) ? g_steal_pointer(&model) : NULL;
+    return fit(ensemble, specs, training, error) ? g_steal_pointer(&model) : NULL;
 }
 
 static void predict(const Model *model, const Run *runs, size_t count, Judgement *judgements)
