@@ -54,8 +54,8 @@ typedef struct {
 /** `index` is below the coverage's `gaps`. */
 WHYSEQ_API whyseq_gap whyseq_suite_gap(const whyseq_suite *suite, size_t index);
 
-/** As whyseq_runs_write. AltWalker steps from a GraphWalker graph also hold its ids, model names
- * and vertices. */
+/** As whyseq_runs_write, and also as "altwalker": a line for each test with its list of steps,
+ * which have the ids, model names and vertices of a GraphWalker graph. */
 WHYSEQ_API bool whyseq_suite_write(const whyseq_suite *suite, const char *format, FILE *stream,
                                    whyseq_error **error);
 /** Writes the coverage and the gaps: all of them as JSON, or as text the first few of each reason.

@@ -1,5 +1,6 @@
 #include "whyseq/suite.h"
 
+#include "formats/format.h"
 #include "formats/graph_format.h"
 #include "suite/generate.h"
 
@@ -38,14 +39,13 @@ whyseq_gap whyseq_suite_gap(const whyseq_suite *suite, size_t index)
 bool whyseq_suite_write(const whyseq_suite *suite, const char *format, FILE *stream,
                         whyseq_error **error)
 {
-    const Graph *graph = suite->graph;
-    if (g_strcmp0(format, "altwalker") != 0 || !graph->edges->len || !graph_edge(graph, 0)->self.id)
+    if (g_strcmp0(format, "altwalker") != 0)
         return whyseq_runs_write(suite->tests, format, stream, error);
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t index = 0; index < suite->paths->len; index++) {
-        graph_append_steps(graph, suite->paths->pdata[index], g_string_truncate(text, 0));
-        if (fputs(text->str, stream) == EOF)
-            return fail_errno(error, "cannot write the suite");
+        graph_append_steps(suite->graph, suite->paths->pdata[index], text);
+        if (!write_text(text, stream, error))
+            return false;
     }
     return true;
 }

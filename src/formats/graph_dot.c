@@ -206,9 +206,10 @@ static bool parse(const GraphReading *reading, whyseq_error **error)
 
 bool graph_read_dot(const GraphReading *reading, whyseq_error **error)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&cgraph_lock);
+    g_mutex_lock(&cgraph_lock);
     agerrlevel_t printed_level = agseterr(AGMAX);
     bool parsed = parse(reading, error);
     agseterr(printed_level);
+    g_mutex_unlock(&cgraph_lock);
     return parsed;
 }

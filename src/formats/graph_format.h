@@ -53,6 +53,5 @@ Event graph_reading_event(const GraphReading *reading, const char *name, whyseq_
 /* Raises the error for a --start that names nothing. */
 bool fail_start(whyseq_error **error, const GraphReading *reading);
 
-/* Appends a test's arcs as one line of AltWalker steps, with the vertices between them. The graph
- * came from GraphWalker's JSON. */
+/* Appends a test's arcs as one line of AltWalker steps, with the vertices between them. */
 void graph_append_steps(const Graph *graph, const GArray *path, GString *text);
