@@ -7,12 +7,14 @@
 #include "model/quality.h"
 
 #define PATTERNS "rules:boost=true"
-#define BLEND "ensemble:combine=weighted:members=rules+svm"
+#define BLEND "ensemble:combine=weighted:members=rules+svm:rules.boost=true"
 
 /* A held-out F1 that leaves too little for another learner to gain. */
 #define GOOD_ENOUGH 0.995
 /* How many standard errors a challenger's F1 must be ahead. */
 #define CLEAR_LEAD 2.0
+/* A lead in accuracy that is more than luck. */
+#define SOME_SKILL 0.05
 
 typedef struct {
     Model *model;
@@ -31,6 +33,15 @@ static Candidate train_candidate(const char *spec, const Training *training, why
     Training own = *training;
     own.held_out = g_new0(Judgement, training->runs->count + 1);
     return (Candidate){model_train(spec, &own, error), own.held_out};
+}
+
+/* One that cannot take these runs, past a limit of its own say, has no model and is not chosen. */
+static Candidate train_challenger(const char *spec, const Training *training)
+{
+    Job job = job_part(training->job, training->job->threads);
+    Training quiet = *training;
+    quiet.job = &job;
+    return train_candidate(spec, &quiet, NULL);
 }
 
 static whyseq_scores scores_of(const Dataset *runs, const Judgement *held_out)
@@ -64,13 +75,19 @@ static bool clearly_beats(const Dataset *runs, const Judgement *challenger, cons
     return lead > CLEAR_LEAD * sqrt(variance) / MIN(claimed[0], claimed[1]);
 }
 
-static void keep_better(const Dataset *runs, Candidate *best, Candidate *challenger)
+static void swap_candidates(Candidate *one, Candidate *other)
 {
-    if (!challenger->model || !clearly_beats(runs, challenger->held_out, best->held_out))
-        return;
-    Candidate former = *best;
-    *best = *challenger;
-    *challenger = former;
+    Candidate former = *one;
+    *one = *other;
+    *other = former;
+}
+
+static bool keep_better(const Dataset *runs, Candidate *best, Candidate *challenger)
+{
+    bool better = challenger->model && clearly_beats(runs, challenger->held_out, best->held_out);
+    if (better)
+        swap_candidates(best, challenger);
+    return better;
 }
 
 /* Whether the mean of two learners' scores clearly beats the first: worth training as a blend. */
@@ -86,24 +103,52 @@ static bool blend_is_promising(const Dataset *runs, const Judgement *first, cons
     return clearly_beats(runs, blended, first) && clearly_beats(runs, blended, second);
 }
 
-/* A challenger that cannot take these runs, past one of its limits say, is simply not chosen. */
 static void try_kernels(const Training *training, Candidate *best)
 {
-    Job job = job_part(training->job, training->job->threads);
-    g_autoptr(whyseq_settings) settings = settings_copy(training->settings);
-    whyseq_settings_set(settings, "rules.boost", "true");
-    Training quiet = *training;
-    quiet.job = &job;
-    quiet.settings = settings;
     job_progress(training->job, "trying an SVM", 0);
-    g_auto(Candidate) kernel = train_candidate("svm", &quiet, NULL);
-    if (!kernel.model || job_was_stopped(&job))
+    g_auto(Candidate) kernel = train_challenger("svm", training);
+    if (!kernel.model || job_was_stopped(training->job))
         return;
     g_auto(Candidate) blend = {0};
     if (blend_is_promising(training->runs, best->held_out, kernel.held_out))
-        blend = train_candidate(BLEND, &quiet, NULL);
+        blend = train_challenger(BLEND, training);
     keep_better(training->runs, best, &kernel);
     keep_better(training->runs, best, &blend);
+}
+
+/* Samples of an automaton have plenty of both verdicts and no marker that patterns can find. A
+ * program's traces all begin alike, and seldom repay a search among merges. */
+static bool looks_like_automaton(const Dataset *runs, whyseq_scores patterns)
+{
+    bool begin_alike = true;
+    Event first = NO_EVENT;
+    for (const Run *run = runs->runs; run < runs->runs + runs->count; run++)
+        if (run->length) {
+            begin_alike &= first == NO_EVENT || first == run->events[0];
+            first = run->events[0];
+        }
+    return !begin_alike && patterns.baseline <= 0.85 &&
+           1 - patterns.accuracy >= (1 - patterns.baseline) / 3;
+}
+
+/* Returns whether an automaton is now the best. */
+static bool try_merging(const Training *training, Candidate *best)
+{
+    whyseq_scores patterns = scores_of(training->runs, best->held_out);
+    if (!looks_like_automaton(training->runs, patterns)) {
+        g_auto(Candidate) greedy = train_challenger("edsm:effort=0", training);
+        return keep_better(training->runs, best, &greedy);
+    }
+    /* Near the limit of what can be learned, leaving runs out spoils the search: so the automaton
+     * needs no lead, and the patterns must show that they found something. */
+    g_auto(Candidate) searched = train_candidate("edsm", training, NULL);
+    if (!searched.model)
+        return false;
+    double bar = fmax(scores_of(training->runs, searched.held_out).accuracy, patterns.baseline);
+    if (patterns.accuracy > bar + SOME_SKILL)
+        return false;
+    swap_candidates(best, &searched);
+    return true;
 }
 
 static size_t count_steps(const Dataset *runs)
@@ -121,6 +166,13 @@ static bool suits_kernels(const Dataset *runs)
            count_steps(runs) <= 2000000;
 }
 
+/* Merging learns from runs that share their beginnings, which long ones do not. */
+static bool suits_merging(const Dataset *runs)
+{
+    size_t steps = count_steps(runs);
+    return steps <= 48 * runs->count && steps * alphabet_size(runs->alphabet) <= 20000000;
+}
+
 static bool worth_challenging(const Training *training, const Candidate *best)
 {
     whyseq_scores scores = scores_of(training->runs, best->held_out);
@@ -132,7 +184,9 @@ Model *failure_train(const Training *training, whyseq_error **error)
     g_auto(Candidate) best = train_candidate(PATTERNS, training, error);
     if (!best.model)
         return NULL;
-    if (worth_challenging(training, &best) && suits_kernels(training->runs))
+    bool merged = worth_challenging(training, &best) && suits_merging(training->runs) &&
+                  try_merging(training, &best);
+    if (!merged && worth_challenging(training, &best) && suits_kernels(training->runs))
         try_kernels(training, &best);
     if (training->held_out)
         memcpy(training->held_out, best.held_out, training->runs->count * sizeof(Judgement));

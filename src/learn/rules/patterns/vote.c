@@ -4,6 +4,7 @@
 
 /* Averaging the members undoes some of the overfitting that each shows alone. */
 #define LATE_STAGE_BONUS 0.03
+#define LEAST_SKILL 0.03F /* In F1. */
 
 /* The number of stages after which the members did best on held-out rows, and how to turn their log
  * odds into chances that proved true there. */
@@ -61,22 +62,32 @@ static float choose_trust(const RowTable *table, const float *chances)
     return best;
 }
 
-/* With true chances, the threshold that gives the best F1 is half that F1 (Lipton and others). That
- * fixed point is steadier than the peak of a curve drawn through a few failures. */
+/* With each run judged by the patterns and by its other copies. */
+static float f1_at(const RowTable *table, const float *chances, float trust, float threshold)
+{
+    Tally flagged = {0}, total = {0};
+    for (size_t index = 0; index < table->whole_count; index++) {
+        const Row *row = &table->rows[index];
+        total.of[row->bad] += row->copies;
+        if (chance_with_copies(row, chances[index], trust, 1) >= threshold)
+            flagged.of[row->bad] += row->copies;
+    }
+    return tally_f1(flagged, total);
+}
+
+/* With true chances, the threshold that gives the best F1 is half that F1. That fixed point is
+ * steadier than the peak of a curve drawn through a few failures. If calling every run failing does
+ * nearly as well, the vote knows nothing, and should give the likelier verdict. */
 static void choose_threshold(const RowTable *table, float trust, VoteTrial *trial)
 {
-    trial->threshold = 0.25F;
+    float f1 = 0.5F;
     for (int round = 0; round < 4; round++) {
-        Tally flagged = {0}, total = {0};
-        for (size_t index = 0; index < table->whole_count; index++) {
-            const Row *row = &table->rows[index];
-            total.of[row->bad] += row->copies;
-            if (chance_with_copies(row, trial->chances[index], trust, 1) >= trial->threshold)
-                flagged.of[row->bad] += row->copies;
-        }
-        trial->f1 = tally_f1(flagged, total);
-        trial->threshold = MAX(trial->f1 / 2, LEAST_CHANCE);
+        trial->threshold = MAX(f1 / 2, LEAST_CHANCE);
+        f1 = f1_at(table, trial->chances, trust, trial->threshold);
     }
+    if (f1 < f1_at(table, trial->chances, trust, 0) + LEAST_SKILL)
+        trial->threshold = 0.5F;
+    trial->f1 = f1_at(table, trial->chances, trust, trial->threshold);
 }
 
 static int32_t to_votes(double log_odds)
