@@ -4,13 +4,13 @@
 
 typedef bool (*Judge)(const uint8_t *events, size_t length);
 
-static Dataset *judged_runs(Judge fails, int count, uint32_t event_count, uint64_t seed)
+static Dataset *judged_runs(Judge fails, uint32_t longest, uint32_t event_count, uint64_t seed)
 {
     Random random = random_new(seed, 0);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (int made = 0; made < count; made++) {
-        uint8_t events[12];
-        size_t length = 1 + random_below(&random, sizeof events);
+    for (int made = 0; made < 400; made++) {
+        uint8_t events[64];
+        size_t length = longest - random_below(&random, 12);
         for (size_t step = 0; step < length; step++)
             events[step] = random_below(&random, event_count);
         g_string_append(text, fails(events, length) ? "fail:" : "pass:");
@@ -21,13 +21,14 @@ static Dataset *judged_runs(Judge fails, int count, uint32_t event_count, uint64
     return runs_from_text(text->str);
 }
 
-static void assert_choice(Judge fails, uint32_t event_count, const char *learner)
+static void assert_choice(Judge fails, uint32_t longest, uint32_t event_count, const char *learner,
+                          double accuracy)
 {
-    g_autoptr(Dataset) runs = judged_runs(fails, 400, event_count, 1);
-    g_autoptr(Dataset) fresh = judged_runs(fails, 400, event_count, 2);
+    g_autoptr(Dataset) runs = judged_runs(fails, longest, event_count, 1);
+    g_autoptr(Dataset) fresh = judged_runs(fails, longest, event_count, 2);
     g_autoptr(whyseq_model) trained = learn_model(runs, "auto", NULL);
     g_assert_cmpstr(whyseq_model_learner(trained), ==, learner);
-    g_assert_cmpfloat(model_accuracy(trained, fresh), ==, 1);
+    g_assert_cmpfloat(model_accuracy(trained, fresh), >=, accuracy);
 }
 
 static bool has_pair(const uint8_t *events, size_t length)
@@ -37,7 +38,7 @@ static bool has_pair(const uint8_t *events, size_t length)
 
 static void test_pattern(void)
 {
-    assert_choice(has_pair, 3, "rules");
+    assert_choice(has_pair, 12, 3, "rules", 1);
 }
 
 /* Read as a binary number. */
@@ -51,7 +52,21 @@ static bool leaves_small_remainder(const uint8_t *events, size_t length)
 
 static void test_automaton(void)
 {
-    assert_choice(leaves_small_remainder, 2, "edsm");
+    assert_choice(leaves_small_remainder, 12, 2, "edsm", 1);
+}
+
+/* Every event counts a little, which suits a kernel better than any set of patterns. */
+static bool leans_odd(const uint8_t *events, size_t length)
+{
+    size_t odd = 0;
+    for (size_t step = 0; step < length; step++)
+        odd += events[step] % 2;
+    return 2 * odd > length + 2;
+}
+
+static void test_kernel(void)
+{
+    assert_choice(leans_odd, 64, 12, "svm", 0.85);
 }
 
 int main(int argc, char **argv)
@@ -59,5 +74,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/auto/failure/pattern", test_pattern);
     g_test_add_func("/auto/failure/automaton", test_automaton);
+    g_test_add_func("/auto/failure/kernel", test_kernel);
     return g_test_run();
 }

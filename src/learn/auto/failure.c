@@ -141,11 +141,10 @@ static bool try_merging(const Training *training, Candidate *best)
     }
     /* Near the limit of what can be learned, leaving runs out spoils the search: so the automaton
      * needs no lead, and the patterns must show that they found something. */
-    g_auto(Candidate) searched = train_candidate("edsm", training, NULL);
-    if (!searched.model)
-        return false;
+    job_progress(training->job, "searching for an automaton", 0);
+    g_auto(Candidate) searched = train_challenger("edsm", training);
     double bar = fmax(scores_of(training->runs, searched.held_out).accuracy, patterns.baseline);
-    if (patterns.accuracy > bar + SOME_SKILL)
+    if (!searched.model || patterns.accuracy > bar + SOME_SKILL)
         return false;
     swap_candidates(best, &searched);
     return true;

@@ -1,5 +1,7 @@
 /* Runs all of a proposal's counters side by side in vector lanes. A condition holds at some step of
  * a site exactly if it holds for the highest or the lowest value there, so only those are kept. */
+#include <math.h>
+
 #include "base/vector.h"
 #include "learn/rules/patterns/index.h"
 #include "learn/rules/patterns/mining.h"
@@ -161,7 +163,7 @@ bool mine_conditions(const RowTable *table, const Sample *sample, const Proposal
     float unit = MAX(sample->total.of[false], sample->total.of[true]) / FULL_WEIGHT;
     Tally total = {0};
     for (const Pick *pick = sample->picks; pick < sample->picks + sample->count; pick++) {
-        uint16_t weight = pick->weight / unit + 0.5F;
+        uint16_t weight = lroundf(pick->weight / unit);
         total.of[pick->bad] += weight * unit;
         add_row(bank, &table->rows[pick->row], weight);
     }
