@@ -9,15 +9,16 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
 
 /* Settings that keep each model small, so that a mutation is likely to matter. */
 static const char *const seed_specs[] = {
-    "rules",
-    "rules:boost=true",
+    "rules:effort=0.05",
+    "rules:effort=0.05:boost=true",
     "recurrent:width=16:epochs=2",
     "svm:tune=false:features=basic+pairwise+repeats:window=2",
     "svm:tune=false:kernel=linear:features=x0+x1+x2+x3+x4:window=2",
     "net:epochs=2:networks=1:features=basic",
     "regex",
-    "lstar:teacher=rules",
-    "ensemble:members=rules+regex",
+    "lstar:teacher=regex",
+    "edsm:effort=0",
+    "ensemble:members=regex+svm:svm.tune=false",
 };
 
 static FILE *nowhere;
@@ -31,7 +32,7 @@ static json_t *learn_json(const Dataset *runs, const char *spec)
 /* On so few runs `auto` would return one learner's model, so its own kind is put together here. */
 static json_t *combined_json(const Dataset *runs)
 {
-    json_t *file = learn_json(runs, "rules");
+    json_t *file = learn_json(runs, seed_specs[0]);
     g_autoptr(json_t) networks = learn_json(runs, "recurrent:width=16:epochs=2");
     g_autoptr(json_t) failure = learn_json(runs, "regex");
     json_t *committee = json_object_get(json_object_get(networks, "model"), "parameters");

@@ -9,13 +9,14 @@
 
 const char *const quick_learners[] = {
     "auto",
-    "rules",
+    "rules:effort=0.1",
     "recurrent:epochs=2:networks=2:rate=0.01",
     "svm:features=basic+x1:weight=1.5",
     "net:epochs=3:networks=2:features=basic",
     "regex",
-    "lstar:teacher=rules",
-    "ensemble:members=rules+regex",
+    "lstar:teacher=regex",
+    "edsm:effort=0.01",
+    "ensemble:members=regex+svm",
     NULL,
 };
 
