@@ -17,7 +17,7 @@ static const whyseq_option options[] = {
      offsetof(ExplainOptions, form)},
     {"rule", WHYSEQ_OPTION_INTEGER, "N", NULL, "Show only this rule, numbered as the text lists it",
      offsetof(ExplainOptions, rule), 1, INT32_MAX},
-    {"states", WHYSEQ_OPTION_INTEGER, "N", "70",
+    {"states", WHYSEQ_OPTION_INTEGER, "N", "100",
      "Draw at most the N busiest states of an automaton", offsetof(ExplainOptions, states), 2,
      10000},
     {NULL},

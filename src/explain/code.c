@@ -24,9 +24,8 @@ static bool append_expression(const Model *model, int32_t rule, GString *text, w
 bool explain_as_regex(const Overview *overview, GString *text, whyseq_error **error)
 {
     const Model *model = overview->finite;
-    if (!model)
-        return fail_unreadable(overview->trained->model, "regular expression", error);
-    overview_note_part(overview, model);
+    if (!overview_require_automata(overview, "regular expression", error))
+        return false;
     if (model->learner->write_regex && !overview->one_rule)
         return model->learner->write_regex(model, text, error);
     if (!overview->finite_rule_count)

@@ -87,9 +87,26 @@ double overview_coverage(const Overview *overview, whyseq_verdict verdict)
     return MIN(coverage, 1);
 }
 
+bool overview_is_one_automaton(const Overview *overview)
+{
+    return overview->finite && !overview->finite_rule_count;
+}
+
+bool overview_require_automata(const Overview *overview, const char *form, whyseq_error **error)
+{
+    if (!overview->finite)
+        return fail_unreadable(overview->trained->model, form, error);
+    if (overview->one_rule && (size_t)overview->rules[0].index >= overview->finite_rule_count)
+        return fail(error, WHYSEQ_ERROR_UNSUPPORTED,
+                    "rule %zu has no %s of its own: leave out --rule", overview->rules[0].number,
+                    form);
+    overview_note_part(overview, overview->finite);
+    return true;
+}
+
 Dfa *overview_automaton(const Overview *overview)
 {
-    if (!overview->finite || overview->finite_rule_count)
+    if (!overview_is_one_automaton(overview))
         return NULL;
     return model_automaton(overview->finite, WHOLE_MODEL, SHOWN_STATE_LIMIT, NULL);
 }

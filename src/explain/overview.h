@@ -39,7 +39,12 @@ bool fail_unreadable(const Model *model, const char *form, whyseq_error **error)
 
 /* The share of the training runs with `verdict` that all the rules account for. */
 double overview_coverage(const Overview *overview, whyseq_verdict verdict);
-/* The model as one automaton, if it is one and has no rules to show in its place; else NULL. */
+/* Whether `finite` is shown whole, as its rules have no automata of their own. */
+bool overview_is_one_automaton(const Overview *overview);
+/* Fails unless there are automata to show: one for the chosen rule, if one is chosen. Otherwise
+ * notes which part they describe. */
+bool overview_require_automata(const Overview *overview, const char *form, whyseq_error **error);
+/* That one automaton, or NULL. */
 Dfa *overview_automaton(const Overview *overview);
 /* A rule's example as a run, marked where the rule fired. */
 Run rule_example(const RuleSummary *rule);

@@ -22,7 +22,7 @@ static const char style[] =
     ".rule{display:flex;flex-wrap:wrap;gap:8px 24px;align-items:flex-start}\n"
     ".rule>div{flex:1 1 340px;min-width:0}\n"
     ".rule>figure,.rule>p{flex:0 1 auto;max-width:100%}\n"
-    "h3.long{font-weight:400;font-size:15px}\n"
+    "h3 small{font-weight:400;font-size:15px}\n"
     "details{flex:1 1 100%;min-width:0}\n"
     "summary{color:var(--blue);cursor:pointer;font-size:13px}\n"
     ".rule p{margin:6px 0 0}\n"

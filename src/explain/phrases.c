@@ -77,7 +77,8 @@ GPtrArray *describe_model(const Overview *overview)
                                         "commonest verdict gets %s.",
                                         percent(scores.accuracy).text, scores.runs,
                                         percent(scores.baseline).text));
-    describe_coverage(overview, sentences);
+    if (!overview_is_one_automaton(overview))
+        describe_coverage(overview, sentences);
     g_autoptr(Dfa) dfa = overview_automaton(overview);
     if (dfa && dfa->state_count > 1)
         describe_automaton(dfa, trained->alphabet, sentences);
@@ -87,9 +88,8 @@ GPtrArray *describe_model(const Overview *overview)
         g_ptr_array_add(sentences,
                         g_strdup("It has no rules to read. For some, learn the same runs "
                                  "with --learner rules."));
-    const GPtrArray *notes = trained->explanation->notes;
-    for (guint index = 0; index < notes->len; index++)
-        g_ptr_array_add(sentences, g_strdup(notes->pdata[index]));
+    else if (overview->finite != trained->model)
+        g_ptr_array_add(sentences, g_strdup("The rules do not alone decide its verdicts."));
     return sentences;
 }
 

@@ -95,9 +95,8 @@ static void sheet_draw_framed(Sheet *sheet, const RankedRule *rule)
 
 bool explain_as_dot(const Overview *overview, GString *text, whyseq_error **error)
 {
-    if (!overview->finite)
-        return fail_unreadable(overview->trained->model, "picture", error);
-    overview_note_part(overview, overview->finite);
+    if (!overview_require_automata(overview, "picture", error))
+        return false;
     Sheet sheet = sheet_begin(overview, text);
     if (!overview->finite_rule_count && !sheet_draw(&sheet, NULL, error))
         return false;

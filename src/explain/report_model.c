@@ -9,8 +9,7 @@
 #define MOST_PICTURES 40
 #define MOST_STATES_OF_A_RULE 16
 #define MOST_STATES_UNFOLDED 5
-#define LONGEST_HEADLINE 140
-#define MOST_BARS 40
+#define MOST_BARS 20
 #define MOST_STEPS 24
 
 static void add_tiles(const Overview *overview, GString *page)
@@ -23,7 +22,7 @@ static void add_tiles(const Overview *overview, GString *page)
         page_add_tile(page, percent(scores.baseline).text,
                       "by always giving the commonest verdict");
     }
-    size_t count = trained->explanation->rules->len;
+    size_t count = overview_is_one_automaton(overview) ? 0 : trained->explanation->rules->len;
     g_autofree char *rules = g_strdup_printf("%zu", count);
     if (count)
         page_add_tile(page, rules, count == 1 ? "rule" : "rules");
@@ -72,15 +71,17 @@ static void add_example(const RuleSummary *rule, const Alphabet *alphabet, GStri
 
 static void add_rule(const Overview *overview, const RankedRule *rule, bool drawn, GString *page)
 {
+    const char *sentence = rule->summary->sentence, *aside = strstr(sentence, " (");
+    g_autofree char *headline =
+        g_strndup(sentence, aside ? (size_t)(aside - sentence) : strlen(sentence));
     g_autofree char *evidence = describe_evidence(rule->summary);
     evidence[0] = g_ascii_toupper(evidence[0]);
     markup(page,
            "<section class=\"card rule\" id=\"rule-%zu\"><div>\n"
-           "<h3 class=\"%s\"><span class=\"rank\">%zu.</span>%s</h3>\n"
+           "<h3><span class=\"rank\">%zu.</span>%s<small>%s</small></h3>\n"
            "<div class=\"meter\"><i style=\"width:%s\"></i></div>\n<p class=\"soft\">%s.</p>\n",
-           rule->number, strlen(rule->summary->sentence) > LONGEST_HEADLINE ? "long" : "",
-           rule->number, rule->summary->sentence, percent(MIN(rule->summary->coverage, 1)).text,
-           evidence);
+           rule->number, rule->number, headline, aside ? aside : "",
+           percent(MIN(rule->summary->coverage, 1)).text, evidence);
     add_example(rule->summary, overview->trained->alphabet, page);
     markup(page, "</div>\n");
     if (drawn)
@@ -169,11 +170,14 @@ bool explain_as_html(const Overview *overview, GString *page, G_GNUC_UNUSED whys
     add_tiles(overview, page);
     g_autoptr(GPtrArray) sentences = describe_model(overview);
     page_add_sentences(page, sentences);
-    if (overview->rule_count)
-        add_rules(overview, page);
-    if (overview->finite && !overview->finite_rule_count)
+    if (overview_is_one_automaton(overview))
         add_automaton(overview, page);
     add_blocked_events(trained, page);
+    if (overview->rule_count)
+        add_rules(overview, page);
+    if (trained->explanation->notes->len)
+        markup(page, "<h2>Notes</h2>\n");
+    page_add_sentences(page, trained->explanation->notes);
     if (whyseq_quality_scores(&trained->held_out).runs) {
         markup(page, "<h2>Confusion counts</h2>\n<div class=\"cards\">\n");
         report_add_confusion(page, "Held-out runs", &trained->held_out);

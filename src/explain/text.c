@@ -26,5 +26,9 @@ bool explain_as_text(const Overview *overview, GString *text, G_GNUC_UNUSED whys
         g_string_append(text, text->len ? "\n" : "");
         append_rule(text, &overview->rules[position], overview->trained->alphabet);
     }
+    const GPtrArray *notes = overview->trained->explanation->notes;
+    for (guint index = 0; !overview->one_rule && index < notes->len; index++)
+        g_string_append_printf(text, "%s%s\n", index ? "" : "\n",
+                               (const char *)notes->pdata[index]);
     return true;
 }

@@ -29,6 +29,23 @@ same 3 "$(whyseq explain automaton.json --to dot | grep -c -- '->')"
 contains "2 busiest states" "$(whyseq explain automaton.json --to dot --states 2)"
 same 2 "$(whyseq explain regex.json --to svg | grep -c '>blocked</text>')"
 
+# A model of one automaton is drawn whole, even where it has a rule for each failing state.
+sed -E 's/^[a-z]+:/pass:/; s/!//; /copy$/s/^pass/fail/' runs.txt |
+    whyseq learn --learner edsm -o merged.json 2>/dev/null
+contains "A run fails if it ends in a red state." "$(whyseq explain merged.json --to dot)"
+refuses "leave out --rule" whyseq explain merged.json --to dot --rule 1
+
+# In a large automaton, steps without an arrow are written inside their states.
+awk 'BEGIN { for (code = 1; code < 2048; code++) {
+    line = ""
+    for (rest = code; rest > 1; rest = int(rest / 2)) line = line (rest % 2 ? " a" : " b")
+    print (line ~ /a . . . .$/ ? "fail:" : "pass:") line } }' |
+    whyseq learn --learner edsm -o large.json 2>/dev/null
+picture=$(whyseq explain large.json --to dot)
+contains "Its automaton has 32 states." "$(whyseq explain large.json)"
+same 64 $(($(grep -c -- '->' <<<"$picture") + $(grep -o '→' <<<"$picture" | wc -l)))
+(($(grep -c -- '->' <<<"$picture") <= 41)) || die "too many arrows"
+
 for form in regex dot svg c; do
     refuses "--learner rules" whyseq explain svm.json --to $form
 done
