@@ -11,34 +11,25 @@ enum {
 static const double COMMON_PULL = 2, EVENT_PULL = 25;
 static const Blend EVEN = {0.5F, 0.5F, 0}, RULES_ALONE = {0, 1, 0};
 
-static uint32_t likeliest_step(const Opinion *opinions, uint32_t length)
-{
-    uint32_t best = 0;
-    for (uint32_t step = 1; step < length; step++)
-        if (blend_opinion(EVEN, opinions[step]) > blend_opinion(EVEN, opinions[best]))
-            best = step;
-    return MIN(best + 1, length);
-}
-
 void trials_add(GArray *trials, const Committee *committee, const Dataset *runs)
 {
+    if (committee->meaning.pooled)
+        return;
     g_autofree Run *tried = g_new(Run, runs->count + 1);
     size_t steps = 0;
     for (size_t index = 0; index < runs->count; index++) {
-        tried[index] = runs->runs[index];
-        steps += tried[index].length = run_tried_length(&tried[index]);
+        Run run = runs->runs[index];
+        steps += run.length = run.verdict == WHYSEQ_BLOCKED ? run.mark : run.length;
+        tried[index] = run;
     }
-    g_autofree Opinion *all_opinions = g_new(Opinion, steps + 1);
-    committee_opinions(committee, tried, runs->count, all_opinions);
-    const Opinion *opinions = all_opinions;
-    for (const Run *run = tried; run < tried + runs->count; opinions += run++->length) {
-        bool blocked = run->verdict == WHYSEQ_BLOCKED;
-        uint32_t end = blocked && !run->mark ? likeliest_step(opinions, run->length) : run->length;
-        for (uint32_t step = 0; step < end; step++) {
-            Trial trial = {opinions[step], run->events[step], blocked && step + 1 == end};
+    g_autofree Opinion *opinions = g_new(Opinion, steps + 1);
+    committee_opinions(committee, tried, runs->count, opinions);
+    const Opinion *opinion = opinions;
+    for (const Run *run = tried; run < tried + runs->count; run++)
+        for (uint32_t step = 0; step < run->length; step++) {
+            Trial trial = {*opinion++, run->events[step], step + 1 == run->mark};
             g_array_append_val(trials, trial);
         }
-    }
 }
 
 /* Solves three equations, whose matrix is positive definite, into their last column. */
@@ -98,7 +89,7 @@ static int by_event(const void *left, const void *right)
 Blend *blends_fit(GArray *trials, size_t event_count)
 {
     g_array_sort(trials, by_event);
-    const Trial *all = (const Trial *)trials->data;
+    const Trial *all = trials->len ? (const Trial *)trials->data : &(Trial){0};
     Blend common = fit(all, trials->len, EVEN, COMMON_PULL);
     Blend *blends = g_new(Blend, event_count);
     for (size_t event = 0, first = 0, end = 0; event < event_count; event++, first = end) {

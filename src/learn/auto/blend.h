@@ -10,8 +10,8 @@ typedef struct {
     bool blocked;
 } Trial;
 
-/* Appends a trial for each executed step of the runs. Where a blocked run has no mark, the step
- * that both sides together suspect most stands for it. */
+/* Appends a trial for each step whose outcome is known. Where most blocked runs have no mark, those
+ * steps would be a biased sample: none is added, which leaves the blends even. */
 void trials_add(GArray *trials, const Committee *committee, const Dataset *runs);
 
 /* One blend an event, to be released with g_free. Reorders the trials. */

@@ -13,8 +13,9 @@ enum {
     AMPLE_RUNS = 8000,        /* From here on one fold is validation enough. */
     RUNS_AN_EXCEPTION = 1000, /* Rules that err no more often than this count as exact. */
 };
-/* How many standard errors the blend must gain to be worth a larger and less readable model. */
-static const double CLEAR_GAIN = 1.5;
+/* To be worth a larger and less readable model, the blend must gain this many standard errors, and
+ * this share of the rules' loss. */
+static const double CLEAR_GAIN = 1, USEFUL_GAIN = 0.05;
 /* A fold's members only have to show how far to trust each side, so they get a share of the work.
  */
 static const double FOLD_RULES_EFFORT = 0.25, FOLD_NETWORK_EFFORT = 0.5;
@@ -147,17 +148,18 @@ static Judgement *judge_held_out(const Validation *validation, bool with_network
 /* A paired test on the squared errors of the scores. */
 static bool clearly_gains(const Dataset *runs, const Judgement *alone, const Judgement *blended)
 {
-    double sum = 0, sum_of_squares = 0;
+    double loss = 0, sum = 0, sum_of_squares = 0;
     for (size_t index = 0; index < runs->count; index++) {
         if (alone[index].verdict == WHYSEQ_UNKNOWN)
             continue;
         double truth = runs->runs[index].verdict == WHYSEQ_BLOCKED;
         double gain = pow(alone[index].score - truth, 2) - pow(blended[index].score - truth, 2);
+        loss += pow(alone[index].score - truth, 2);
         sum += gain;
         sum_of_squares += gain * gain;
     }
-    /* Adding 1 asks for at least about two runs' worth: tidier scores alone are not a gain. */
-    return sum > CLEAR_GAIN * sqrt(sum_of_squares + 1);
+    /* Adding 1 asks for at least one run's worth: tidier scores alone are not a gain. */
+    return sum > CLEAR_GAIN * sqrt(sum_of_squares + 1) && sum > USEFUL_GAIN * loss;
 }
 
 /* Networks that were cut short are no match for the validated ones, which take their place. */
