@@ -29,6 +29,7 @@ typedef struct {
 /* A macro because a vector type needs a constant size. `height` and `vectors` are constants at each
  * call, so the loops unroll and the sums stay in registers. */
 // clang-format off
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `index` is declared here.
 #define EACH(index, count) _Pragma("GCC unroll 4") for (int index = 0; (index) < (count); (index)++)
 #define DEFINE_TILE(lanes)                                                                         \
     ALWAYS_INLINE void tile_##lanes(const Panel *panel, size_t top, int height, int vectors)       \

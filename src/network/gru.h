@@ -63,6 +63,8 @@ AlignedFloat *aligned_floats(size_t count);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AlignedFloat, g_aligned_free)
 
 /* Loops over the units of a layer, a vector at a time. */
+// NOLINTBEGIN(bugprone-macro-parentheses): OpenMP needs the bare name.
 #define EACH_UNIT(unit, width)                                                                     \
     for (size_t first_ = 0; first_ < (width); first_ += LANES)                                     \
     _Pragma("omp simd") for (size_t unit = first_; unit < first_ + LANES; unit++)
+// NOLINTEND(bugprone-macro-parentheses)
