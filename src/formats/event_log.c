@@ -55,7 +55,7 @@ static bool join_case(EventLog *log, const TableRow *row, Step *step, whyseq_err
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(log->case_numbers, id));
     if (number == 0) {
         Case *entry = growth_add(&log->cases, 1, sizeof(Case), error);
-        if (!entry)
+        if (!entry || !check_room_for_id(log->case_numbers, error))
             return false;
         char *kept = g_string_chunk_insert(log->ids, id);
         *entry = (Case){kept, row->line};

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "formats/csv_rows.h"
+#include "formats/growth.h"
 #include "formats/labels.h"
 
 struct VerdictTable {
@@ -18,7 +19,8 @@ static RowOutcome take_row(void *context, const TableRow *row, whyseq_error **er
     VerdictTable *table = context;
     whyseq_verdict verdict;
     const char *id = id_from_cell(row->cells[ROLE_ID], table->id, error);
-    if (!id || !label_parse(row->cells[ROLE_VERDICT], table->options, &verdict, error))
+    if (!id || !label_parse(row->cells[ROLE_VERDICT], table->options, &verdict, error) ||
+        !check_room_for_id(table->by_id, error))
         return ROW_REFUSED;
     whyseq_verdict earlier = GPOINTER_TO_UINT(g_hash_table_lookup(table->by_id, id));
     if (earlier == WHYSEQ_UNKNOWN)

@@ -27,3 +27,8 @@ static inline void growth_clear(Growth *growth)
     *growth = (Growth){0};
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Growth, growth_clear)
+
+/* GLib aborts when memory runs out, so ask before letting it take this many bytes. */
+bool check_room(size_t bytes, whyseq_error **error);
+/* Likewise before each insertion into a table whose keys are ids. */
+bool check_room_for_id(GHashTable *table, whyseq_error **error);

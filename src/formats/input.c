@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/vector.h"
+#include "formats/growth.h"
 #include "runs/run.h"
 
 enum {
@@ -180,6 +181,8 @@ static bool convert(Input *input, const char *encoding, whyseq_error **error)
     const char *bytes = input_peek_all(input, &length, error);
     if (!bytes)
         return false;
+    if (!check_room(2 * length, error))
+        return fail_within(error, "%s: ", input->name);
     g_autoptr(GError) cause = NULL;
     char *text = g_convert(bytes, (gssize)length, "UTF-8", encoding, NULL, &converted, &cause);
     if (!text)

@@ -43,3 +43,11 @@ refuses_input "256 MB" endless $'id,events\nt,"' "a "
 refuses_input "256 MB" endless '{"events":[' '"a",'
 refuses_input "not enough memory" endless '{"suites":[' '{},'
 refuses "not enough memory" whyseq predict /dev/zero
+
+# Within the limits, memory may run out first. That is an error too, never an abort.
+(
+    ulimit -v 150000
+    refuses_input "not enough memory" numbered "case,event" "%.0f,a"
+    refuses "not enough memory" whyseq convert /dev/null --verdicts <(numbered id,result %.0f,ok)
+    refuses "not enough memory" whyseq convert --encoding LATIN1 <(yes é | head -c 60M)
+)

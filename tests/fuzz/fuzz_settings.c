@@ -6,6 +6,7 @@
 #include "fuzz/harness.h"
 #include "model/spec.h"
 #include "suite/cover.h"
+#include "suite/protocol.h"
 
 enum {
     MOST_STATES = 64
@@ -57,6 +58,14 @@ static void try_criterion(const char *text)
     check_outcome(criterion_parse(text, &(Criterion){0}, &error), &error);
 }
 
+static void try_reply(const uint8_t *data, size_t size)
+{
+    g_autoptr(GString) line = g_string_new_len((const char *)data, (gssize)size);
+    Reply reply;
+    if (reply_parse(line, &reply))
+        g_assert_cmpuint(reply.verdict, <, WHYSEQ_VERDICT_COUNT);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = g_strndup((const char *)data, size);
@@ -64,5 +73,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     try_settings(text);
     try_spec(text);
     try_criterion(text);
+    try_reply(data, size);
     return 0;
 }
