@@ -54,7 +54,7 @@ static void test_tallies(void)
     Members conditions = 0;
     for (unsigned round = 0; round < 25; round++) {
         FOR_EACH_MEMBER(event, focus->guarded)
-        run_trial(scorer, event, &(Repertoire){true, donor, 1}, &random);
+        run_trial(scorer, event, &(Donors){donor, 1}, &random);
         FOR_EACH_MEMBER(index, scorer->draft.used)
         conditions |= register_sources(&scorer->draft.registers[index]);
         if (round % 5 == 0)

@@ -27,13 +27,14 @@ static inline float odds_of(float chance)
 
 /* The score of a run from the summed odds of its steps. No single step of a passing run is likely
  * to be blocked, so its score is kept below that of any blocked run. */
-static inline Judgement judge_run(float odds, uint32_t blocked_step, int32_t rule)
+static inline Judgement judge_run(float odds, uint32_t steps, int32_t blocking_rule)
 {
-    float score = odds / (1 + odds);
-    if (blocked_step)
-        return (Judgement){WHYSEQ_BLOCKED, score, blocked_step, rule};
-    return (Judgement){WHYSEQ_PASS, score < 0.4F ? score : 0.4F + (score - 0.4F) / 6.25F, 0,
-                       NO_RULE};
+    /* Selections by index: a branch here would be mispredicted for every other run. */
+    bool is_blocked = blocking_rule != NO_RULE;
+    float score = odds / (1 + odds), squeezed = 0.4F + (score - 0.4F) / 8;
+    const float scores[] = {MIN(score, squeezed), score};
+    const whyseq_verdict verdicts[] = {WHYSEQ_PASS, WHYSEQ_BLOCKED};
+    return (Judgement){verdicts[is_blocked], scores[is_blocked], steps * is_blocked, blocking_rule};
 }
 
 /* All registers as the bits of a few words, so that a step takes no branch. */

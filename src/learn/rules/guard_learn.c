@@ -5,6 +5,8 @@
 #include "learn/rules/first_marks.h"
 
 #define ROUGH_EFFORT 0.04
+/* The simplicity at which no rule bends to take in a mislabelled run. */
+#define STRICT 2
 
 enum {
     ROUNDS = 6,
@@ -109,7 +111,8 @@ static GuardSet *infer_marks(Study *study)
 }
 
 /* A blocked run that is labelled `pass` shows many steps as available that were never tried, which
- * could pay for rules of their own. So each run ends where it first gets past a firm guard. */
+ * could pay for rules of their own. So each run ends where it first gets past a firm guard; and
+ * just before, if no other run does so. */
 static Dataset *cut_doubtful_runs(const Dataset *runs, const GuardSet *rough)
 {
     Dataset *trusted = dataset_view(runs);
@@ -117,9 +120,9 @@ static Dataset *cut_doubtful_runs(const Dataset *runs, const GuardSet *rough)
         Run run = runs->runs[index];
         Judgement judgement;
         guard_set_predict(rough, &run, 1, &judgement);
-        if (judgement.step && judgement.step <= run_available_length(&run) &&
-            guard_is_firm(&rough->guards[judgement.rule]))
-            run = (Run){run.events, judgement.step, 0, WHYSEQ_PASS};
+        const Guard *guard = judgement.step ? &rough->guards[judgement.rule] : NULL;
+        if (guard && guard_is_firm(guard) && judgement.step <= run_available_length(&run))
+            run = (Run){run.events, judgement.step - (guard->exceptions == 1), 0, WHYSEQ_PASS};
         dataset_borrow(trusted, &run);
     }
     return trusted;
@@ -157,7 +160,7 @@ GuardSet *guard_set_learn(const Dataset *runs, const SearchOptions *options, con
     study.options.simplicity *= CLAMP((double)known->count / FEW_RUNS, 0.1, 1);
     g_autoptr(GuardSet) rough = study.first_guessed < known->count
                                     ? infer_marks(&study)
-                                    : search_roughly(&study, ROUGH_EFFORT, 1);
+                                    : search_roughly(&study, ROUGH_EFFORT, STRICT);
     g_autoptr(Dataset) trusted = cut_doubtful_runs(known, rough);
     g_autoptr(GuardSet) set = search_guards(trusted, &study.options, job);
     guard_set_weigh(set, known, known->count);

@@ -42,7 +42,7 @@ static void count_run(GuardSet *set, const Run *run, bool is_guessed, Remainder 
 
 static float estimate(uint64_t blocked, uint64_t available, double prior_blocked)
 {
-    return MIN((blocked + prior_blocked) / ((double)(blocked + available) + 0.6), 0.99999);
+    return MIN((blocked + prior_blocked) / ((double)(blocked + available) + 1.2), 0.99999);
 }
 
 static int strongest_first(const void *left_item, const void *right_item,
@@ -62,8 +62,7 @@ static bool set_base_chances(GuardSet *set, const Remainder *remainders)
     size_t before = set->guard_count;
     for (size_t event = 0; event < set->event_count; event++) {
         Remainder remainder = remainders[event];
-        set->base_chances[event] =
-            MIN(estimate(remainder.blocked, remainder.available, 0.03), 0.5F);
+        set->base_chances[event] = MIN(estimate(remainder.blocked, remainder.available, 0.1), 0.5F);
         if (remainder.blocked <= remainder.available)
             continue;
         set->guards = g_renew(Guard, set->guards, set->guard_count + 1);
@@ -83,7 +82,7 @@ static bool weigh_once(GuardSet *set, const Dataset *runs, size_t first_guessed)
     size_t kept = 0;
     for (size_t index = 0; index < set->guard_count; index++) {
         Guard guard = set->guards[index];
-        guard.chance = estimate(guard.held, guard.exceptions, 0.3);
+        guard.chance = estimate(guard.held, guard.exceptions, 0.6);
         if (guard.held)
             set->guards[kept++] = guard;
         else

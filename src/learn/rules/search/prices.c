@@ -4,10 +4,13 @@
 
 /* Of the Beta prior on a chance of blocking. Below 1 it expects chances near 0 or 1. */
 #define PRIOR 0.3
+/* Many spellings describe the same rule, so the price of one overstates that of the rule. */
+#define DISCOUNT 0.8
 
 void prices_init(Prices *prices, size_t event_count, size_t most_tries, double scale)
 {
-    *prices = (Prices){.scale = scale * 0.8, .event = log(event_count)};
+    *prices = (Prices){
+        .scale = DISCOUNT * scale, .support = fmin(3 * scale, 3), .event = log(event_count)};
     for (unsigned count = 0; count < FOCUS_EVENTS; count++)
         prices->subset[count + 1] =
             prices->subset[count] + log(fmax(((double)event_count - count) / (count + 1), 1.5));
@@ -28,7 +31,7 @@ void prices_clear(Prices *prices)
 static double test_price(const Prices *prices, Test test)
 {
     if (test.index >= PREVIOUS)
-        return 2.5 - 1 + prices->event + test.below;
+        return 1.5 + prices->event + test.below;
     return 2.5 + 0.3 * MIN(test.level - 1, 4);
 }
 
@@ -83,7 +86,8 @@ static double outcomes_price(const Prices *prices, int32_t tried, int32_t blocke
            prices->one_class[tried - blocked];
 }
 
-/* Rules may only name risks: one that is safer than the remainder counts as part of it. */
+/* Rules may only name risks: one that is safer than the remainder, or that a couple of wrong labels
+ * could explain, counts as part of it. */
 double tally_price(const Prices *prices, const Tally *tally)
 {
     int32_t tried = tally->tried[MAX_RULES], blocked = tally->blocked[MAX_RULES];
@@ -91,8 +95,9 @@ double tally_price(const Prices *prices, const Tally *tally)
     for (unsigned rule = 0; rule < MAX_RULES; rule++) {
         if (!tally->tried[rule])
             continue;
-        if ((int64_t)tally->blocked[rule] * tally->tried[MAX_RULES] >
-            (int64_t)tally->blocked[MAX_RULES] * tally->tried[rule]) {
+        if (tally->blocked[rule] >= prices->support &&
+            (int64_t)tally->blocked[rule] * tally->tried[MAX_RULES] >
+                (int64_t)tally->blocked[MAX_RULES] * tally->tried[rule]) {
             price += outcomes_price(prices, tally->tried[rule], tally->blocked[rule]);
         } else {
             tried += tally->tried[rule];

@@ -5,6 +5,9 @@
 
 #include "base/random.h"
 
+/* The loss, in nats, that chance alone may show in part of the cases. */
+#define SLACK 2
+
 Scorer *scorer_new(const Cases *cases, const Focus *focus, double price_scale)
 {
     Scorer *scorer = g_new0(Scorer, 1);
@@ -155,8 +158,6 @@ static double outcome_gain(Scorer *scorer, Members guards, Members events, doubl
     }
     return gain + price_gain;
 }
-
-#define SLACK 2
 
 double scorer_register_gain(Scorer *scorer, const Reach *reach, Members events)
 {

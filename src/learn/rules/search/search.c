@@ -6,8 +6,18 @@
 #include "learn/rules/search/finish.h"
 #include "learn/rules/search/walk.h"
 
-/* Grows with the root of each guard's steps: more cases slow a trial, but also guide it better. */
-static double work_allowed(const Scorer *scorer, const Cases *cases, double effort)
+enum {
+    RUNNERS = 16,
+    FOCUSES_AT_ONCE = 64,
+    USUAL_GUARDS = 16
+};
+#define WORK_A_HEAT 8e6
+#define TEMPERATURE 2.0
+
+/* Grows with the root of each guard's steps, since more cases slow a trial but also guide it
+ * better. Guards that explain their cases already get less, and so do those of a very large
+ * alphabet. */
+static double work_allowed(const Scorer *scorer, const Cases *cases)
 {
     double size = 0;
     FOR_EACH_MEMBER (event, scorer->guarded) {
@@ -15,9 +25,10 @@ static double work_allowed(const Scorer *scorer, const Cases *cases, double effo
         double vectors = 0;
         for (unsigned index = 0; index < slices->len; index++)
             vectors += g_array_index(slices, Slice, index).depth;
-        size += sqrt(vectors);
+        size += sqrt(vectors) * fmin(0.25 + scorer->guards[event].outcome_price / 40, 1);
     }
-    return effort * 8e6 * size * sqrt(16.0 / MAX(cases->guarded_count, 16));
+    return WORK_A_HEAT * size *
+           sqrt((double)USUAL_GUARDS / MAX(cases->guarded_count, USUAL_GUARDS));
 }
 
 typedef struct {
@@ -29,8 +40,6 @@ typedef struct {
     size_t first;
 } Search;
 
-#define RUNNERS ((unsigned)16)
-
 typedef struct {
     Draft draft;
     double total;
@@ -41,8 +50,8 @@ typedef struct {
 typedef struct {
     const Search *search;
     const Focus *focus;
-    Runner runners[32]; /* The best first. */
-    Draft donors[32];
+    Runner runners[RUNNERS]; /* The best first. */
+    Draft donors[RUNNERS];
     unsigned heat, running;
     uint64_t seed;
 } Race;
@@ -53,17 +62,15 @@ static void run_heat(void *context, size_t place, int worker G_GNUC_UNUSED)
     const SearchOptions *options = race->search->options;
     g_autoptr(Scorer) scorer = scorer_new(race->search->cases, race->focus, options->simplicity);
     Random random = random_new(race->seed, race->heat * RUNNERS + place);
-    bool is_first = race->heat == 0;
-    Leg leg = {work_allowed(scorer, race->search->cases, options->effort) / race->running,
-               fmax(options->effort, 0.3) / race->running,
-               2,
-               {!is_first || 0, race->donors, is_first ? 0 : RUNNERS}};
     scorer->draft = race->runners[place].draft;
+    scorer_settle(scorer);
+    Leg leg = {options->effort * work_allowed(scorer, race->search->cases) / race->running,
+               fmax(options->effort, 0.3) / race->running,
+               TEMPERATURE,
+               {race->donors, race->heat ? RUNNERS : 0}};
     walk_leg(scorer, &leg, &random, race->search->job);
-    if (race->running == 1) {
-
+    if (race->running == 1)
         finish_draft(scorer);
-    }
     race->runners[place] = (Runner){scorer->draft, scorer->total};
 }
 
@@ -82,6 +89,8 @@ static void search_focus(void *context, size_t place, int worker G_GNUC_UNUSED)
     race->focus = &g_array_index(search->focuses, Focus, search->first + place);
     race->seed = random_new(search->job->seed, search->first + place).state;
     for (race->running = RUNNERS; race->running; race->running /= 2, race->heat++) {
+        if (job_should_stop(search->job))
+            break;
         if (is_alone)
             job_progress(search->job, "finding guards", race->heat / log2(2 * RUNNERS));
         for (unsigned runner = 0; runner < RUNNERS; runner++)
@@ -94,16 +103,14 @@ static void search_focus(void *context, size_t place, int worker G_GNUC_UNUSED)
 
 GuardSet *search_guards(const Dataset *runs, const SearchOptions *options, const Job *job)
 {
-    enum {
-        BATCH = 64
-    };
+
     g_autoptr(Cases) cases = cases_collect(runs);
     g_autoptr(GArray) focuses = focuses_choose(cases);
-    g_autofree Draft *drafts = g_new(Draft, MIN(focuses->len, BATCH));
+    g_autofree Draft *drafts = g_new(Draft, MIN(focuses->len, FOCUSES_AT_ONCE));
     Search search = {cases, focuses, options, job, drafts};
     Assembly *assembly = assembly_new(cases->event_count);
-    for (; search.first < focuses->len && !job_should_stop(job); search.first += BATCH) {
-        size_t count = MIN(BATCH, focuses->len - search.first);
+    for (; search.first < focuses->len && !job_should_stop(job); search.first += FOCUSES_AT_ONCE) {
+        size_t count = MIN(FOCUSES_AT_ONCE, focuses->len - search.first);
         job_progress(job, "finding guards", (double)search.first / focuses->len);
         parallel_for(count > 1 ? job->threads : 1, count, search_focus, &search);
         for (size_t place = 0; place < count; place++)

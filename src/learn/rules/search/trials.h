@@ -4,13 +4,12 @@
 
 #include "learn/rules/search/climb.h"
 
-/* What trials may do. */
+/* Other drafts of the same focus, to copy from. There are none early in a search. */
 typedef struct {
-    bool conditions;     /* Added early, they patch up a poor register instead of replacing it. */
-    const Draft *donors; /* Other drafts of the same focus, to copy from. */
-    unsigned donor_count;
-} Repertoire;
+    const Draft *drafts;
+    unsigned count;
+} Donors;
 
 /* Changes something on which the event's guard depends. Leaves the draft settled, for better or
  * worse. */
-void run_trial(Scorer *scorer, unsigned event, const Repertoire *repertoire, Random *random);
+void run_trial(Scorer *scorer, unsigned event, const Donors *donors, Random *random);

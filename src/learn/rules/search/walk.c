@@ -46,7 +46,7 @@ static int choose_guard(Walk *walk)
 static void take_step(Walk *walk, unsigned event, double temperature)
 {
     Scorer *scorer = walk->scorer;
-    run_trial(scorer, event, &walk->leg->repertoire, walk->random);
+    run_trial(scorer, event, &walk->leg->donors, walk->random);
     walk->failures[event]++;
     if (scorer->total < walk->best_total - LEAST_GAIN) {
         walk->failures[event] = 0;

@@ -8,7 +8,7 @@ typedef struct {
     double work;        /* Allowed; see Tallying. */
     double patience;    /* Multiplies the fruitless trials after which a guard is left alone. */
     double temperature; /* At the start; it falls to 0. */
-    Repertoire repertoire;
+    Donors donors;
 } Leg;
 
 /* Walks on from the scorer's draft, and leaves it at the best one met, settled. */
