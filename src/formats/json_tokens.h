@@ -33,11 +33,11 @@ static inline const Token *token_after(const Token *token)
 }
 
 #define EACH_ITEM(item, array)                                                                     \
-    for (const Token *item = token_is_array(array) ? (array) + 1 : NULL;                           \
+    for (const Token *(item) = token_is_array(array) ? (array) + 1 : NULL;                         \
          (item) && (item) < token_after(array); (item) = token_after(item))
 /* A key's value is the next token. */
 #define EACH_KEY(key, object)                                                                      \
-    for (const Token *key = token_is_object(object) ? (object) + 1 : NULL;                         \
+    for (const Token *(key) = token_is_object(object) ? (object) + 1 : NULL;                       \
          (key) && (key) < token_after(object); (key) = token_after((key) + 1))
 
 /* A bare word, or what is between a string's quotes, as it stands. Otherwise its text is NULL. */

@@ -1,8 +1,8 @@
 # A closed pipe, a full disk and Ctrl-C.
 source "$(dirname "$0")/../support/cli.sh"
 runs=$SOURCE_DIR/examples/gui/todomvc.train.txt
-head -n 200 "$runs" >few
-whyseq learn few --learner rules -o model >/dev/null 2>&1
+head -n 60 "$runs" >few
+whyseq learn few --learner edsm:effort=0 -o model >/dev/null 2>&1
 
 # The reader leaves: endless input ends, in silence, or with a message where SIGPIPE is ignored.
 same 1 "$( (yes "1 2 3" 2>/dev/null | whyseq predict model 2>said || true) | head -n 1 | cut -f 1)"
@@ -14,7 +14,7 @@ to_full_disk() {
     "$@" >/dev/full
 }
 for command in "convert few" "convert few --to csv" "stats few" "predict model few" \
-    "explain model" "features few" "eval few --learner rules" "generate --events a,b --cover events"; do
+    "explain model" "features few" "eval few --learner edsm:effort=0" "generate --events a,b --cover events"; do
     read -ra words <<<"$command"
     refuses "No space left" to_full_disk whyseq "${words[@]}"
 done
@@ -27,7 +27,7 @@ with_little_room() (
 mkdir out
 echo before >out/file
 refuses "File too large" with_little_room whyseq convert "$runs" -o out/file
-refuses "File too large" with_little_room whyseq learn few --learner rules -o out/file
+refuses "File too large" with_little_room whyseq learn few --learner edsm:effort=0 -o out/file
 same "file before" "$(ls -A out) $(cat out/file)"
 
 # With job control, a job in the background does not ignore SIGINT.
@@ -50,4 +50,4 @@ until (($(find "/proc/$!/task" -mindepth 1 -maxdepth 1 | wc -l) > 1)); do sleep 
 kill -INT $!
 wait $!
 contains "best model so far" "$(cat said)"
-same 200 "$(whyseq predict out/model few | wc -l)"
+same 60 "$(whyseq predict out/model few | wc -l)"
