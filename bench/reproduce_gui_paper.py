@@ -50,7 +50,8 @@ DIFFERENCES = """\
 - The paper gives no baseline. Most long tests are blocked, so always answering the commonest
   verdict already reaches those figures on the long suites; its SVM adds little to that.
 - The paper could run its grammar induction only on 10% of t2k5 and t2k10. `regex` runs here on
-  everything, with the paper's two rewrites and its objective, and with no pruning.
+  everything, with the paper's two rewrites and its objective, and with no pruning. Its defaults,
+  and `auto`, do better partly because they also learn from each step before a blocked one.
 - Where no training test passes, whyseq's SVM learns from the steps before the blocked ones. The
   paper's would call every test blocked.
 """

@@ -9,12 +9,13 @@ from harness import ROOT, Bench
 from reproduction import Results, evaluate, make_parser, print_table
 
 SIZES = ["200", "400", "600", "800", "1000"]
+PLAIN_LSTAR = "lstar:repair=false:queries=10000"
 CLASSIFIERS = {
     "net": "neural network",
     "svm:tune=false": "SVM",
     "svm": "SVM with the grid search",
-    "lstar:teacher=net": "L* taught by the network",
-    "lstar:teacher=svm": "L* taught by the SVM",
+    f"{PLAIN_LSTAR}:teacher=net": "L* taught by the network",
+    f"{PLAIN_LSTAR}:teacher=svm": "L* taught by the SVM",
 }
 COMBINERS = {f"ensemble:combine={name}": name for name in ("max", "sum", "weighted", "product")}
 SETTINGS = [
@@ -66,8 +67,8 @@ TCAS = Subject(
 - The thesis's 100% on tcas is not reproduced. With an event for each function entry, passing and
   failing tests give the same few traces, so no classifier can beat the majority baseline. Branch
   events hardly change that. The thesis placed its own events, and does not list them.
-- Its product falls to 28.5%. Ours stays at the baseline, because five votes to pass multiply to
-  pass.
+- Its product falls to 28.5%. Ours stays near the baseline, because our members nearly always all
+  vote to pass.
 """,
 )
 SCHEDULE = Subject(
@@ -91,11 +92,13 @@ SCHEDULE = Subject(
 - schedule-v3-assert is the set to compare with: as in the thesis, a broken assertion also fails a
   run. On schedule-v3 only the output does; few runs fail, and an accuracy near the thesis's is
   merely the majority baseline.
-- The thesis's L* ran out of its 30 minutes every time and kept its last hypothesis, hence its
-  scatter. Ours stops at a budget of queries and keeps the hypothesis that validates best.
+- The thesis's L* ran out of its 30 minutes every time and kept its last hypothesis. Ours
+  stops at 10,000 queries and keeps the hypothesis that validates best, but is as unreliable: the
+  teacher guesses on short runs unlike any that it saw. whyseq's default also repairs a hypothesis
+  against the recorded runs, which the thesis does not do.
 - The thesis's weights come from accuracies that may be those on its test runs: its maximum equals
   its best classifier at every size. Ours come from validation, so `max` can pick a worse member.
-- The product is the parity of the bad votes, and is wrong whenever one of five members dissents.
+- The product is the parity of the bad votes, and flips whenever one of five members dissents.
 - Times are for learning and predicting, and the thesis's are from a computer of 2011.
 """,
 )
@@ -105,7 +108,7 @@ def measure(options: argparse.Namespace, bench: Bench, traces: str) -> Results:
     files = [bench.data(f"siemens/{traces}.{part}.txt") for part in ("train", "test")]
     return evaluate(
         options,
-        [*CLASSIFIERS, *COMBINERS],
+        [*CLASSIFIERS, *COMBINERS, "lstar"],
         *files,
         *(f"--set={setting}" for setting in SETTINGS),
         f"--counts={','.join(SIZES)}",
@@ -123,7 +126,8 @@ def print_classifier(subject: Subject, measured: list[Results], index: int, lear
             [size, f"{accuracy}, " + ("timed out" if seconds == "1800" else f"{seconds} s")]
             + [f"{one.accuracy:.1f} ({one.baseline:.1f}), {one.seconds:.3f} s" for one in ours]
         )
-    title = f"Table 6.{subject.first_table + index}: {subject.name}, {CLASSIFIERS[learner]}"
+    name = CLASSIFIERS.get(learner, "again, with whyseq's defaults for L*")
+    title = f"Table 6.{subject.first_table + index}: {subject.name}, {name}"
     print_table(title, ["Runs", "Thesis", *subject.traces], rows)
 
 
@@ -157,6 +161,7 @@ def main() -> None:
             measured = [measure(options, bench, traces) for traces in subject.traces]
         for index, learner in enumerate(CLASSIFIERS):
             print_classifier(subject, measured, index, learner)
+        print_classifier(subject, measured, len(CLASSIFIERS) - 1, "lstar")
         print_combiners(subject, measured)
         print(subject.differences)
 

@@ -4,9 +4,8 @@
 #include "runs/split.h"
 
 enum {
-    MOST_CELLS = 1 << 27, /* Of all vectors together: 512 MiB. */
-    PLENTY = 5000,        /* Examples, above which one fold validates well enough. */
-    BLOCK = 64,           /* Runs that a thread extracts at a time. */
+    PLENTY = 5000, /* Examples, above which one fold validates well enough. */
+    BLOCK = 64,    /* Runs that a thread extracts at a time. */
 };
 
 static uint32_t add_example(Examples *examples, Run run, uint8_t fold)

@@ -5,7 +5,8 @@
 #include "runs/dataset.h"
 
 enum {
-    EXAMPLE_FOLDS = 5
+    EXAMPLE_FOLDS = 5,
+    MOST_CELLS = 1 << 27, /* Of all vectors together, unless LANES columns exceed it: 512 MiB. */
 };
 
 typedef struct {

@@ -62,7 +62,8 @@ static bool load_events(const json_t *json, Machine *machine, whyseq_error **err
 static bool load_support(const json_t *json, Machine *machine, whyseq_error **error)
 {
     int64_t count;
-    if (!field_integer(json, "support", 0, INT32_MAX, &count, error))
+    int64_t most = machine->map->count > LANES ? MOST_CELLS / machine->map->count : INT32_MAX;
+    if (!field_integer(json, "support", 0, most, &count, error))
         return false;
     machine->support_count = count;
     machine->coefficients = field_floats(json, "coefficients", count, error);
