@@ -8,6 +8,8 @@
 
 #define PATTERNS "rules:boost=true"
 #define BLEND "ensemble:combine=weighted:members=rules+svm:rules.boost=true"
+/* Enough to find a small machine, such as one that counts modulo a number. */
+#define BRIEF_MERGING "edsm:effort=0.15"
 
 /* A held-out F1 that leaves too little for another learner to gain. */
 #define GOOD_ENOUGH 0.995
@@ -116,8 +118,16 @@ static void try_kernels(const Training *training, Candidate *best)
     keep_better(training->runs, best, &blend);
 }
 
-/* Samples of an automaton have plenty of both verdicts and no marker that patterns can find. A
- * program's traces all begin alike, and seldom repay a search among merges. */
+static size_t count_steps(const Dataset *runs)
+{
+    size_t steps = 0;
+    for (size_t index = 0; index < runs->count; index++)
+        steps += runs->runs[index].length;
+    return steps;
+}
+
+/* Samples of an automaton are short, and have plenty of both verdicts and no marker that patterns
+ * can find. A program's traces all begin alike, and seldom repay a search among merges. */
 static bool looks_like_automaton(const Dataset *runs, whyseq_scores patterns)
 {
     bool begin_alike = true;
@@ -127,7 +137,7 @@ static bool looks_like_automaton(const Dataset *runs, whyseq_scores patterns)
             begin_alike &= first == NO_EVENT || first == run->events[0];
             first = run->events[0];
         }
-    return !begin_alike && patterns.baseline <= 0.85 &&
+    return !begin_alike && count_steps(runs) <= 48 * runs->count && patterns.baseline <= 0.85 &&
            1 - patterns.accuracy >= (1 - patterns.baseline) / 3;
 }
 
@@ -136,8 +146,8 @@ static bool try_merging(const Training *training, Candidate *best)
 {
     whyseq_scores patterns = scores_of(training->runs, best->held_out);
     if (!looks_like_automaton(training->runs, patterns)) {
-        g_auto(Candidate) greedy = train_challenger("edsm:effort=0", training);
-        return keep_better(training->runs, best, &greedy);
+        g_auto(Candidate) probe = train_challenger(BRIEF_MERGING, training);
+        return keep_better(training->runs, best, &probe);
     }
     /* Near the limit of what can be learned, leaving runs out spoils the search: so the automaton
      * needs no lead, and the patterns must show that they found something. */
@@ -150,14 +160,6 @@ static bool try_merging(const Training *training, Candidate *best)
     return true;
 }
 
-static size_t count_steps(const Dataset *runs)
-{
-    size_t steps = 0;
-    for (size_t index = 0; index < runs->count; index++)
-        steps += runs->runs[index].length;
-    return steps;
-}
-
 /* Past these sizes an SVM costs more than the patterns did. */
 static bool suits_kernels(const Dataset *runs)
 {
@@ -165,11 +167,9 @@ static bool suits_kernels(const Dataset *runs)
            count_steps(runs) <= 2000000;
 }
 
-/* Merging learns from runs that share their beginnings, which long ones do not. */
 static bool suits_merging(const Dataset *runs)
 {
-    size_t steps = count_steps(runs);
-    return steps <= 48 * runs->count && steps * alphabet_size(runs->alphabet) <= 20000000;
+    return count_steps(runs) * alphabet_size(runs->alphabet) <= 20000000;
 }
 
 static bool worth_challenging(const Training *training, const Candidate *best)

@@ -10,6 +10,9 @@
 #define FULL_WEIGHT 60000
 #define FINDS_PER_SITE 2
 
+/* A sanitizer would check these fixed-size loops a lane at a time, a hundred times more slowly. */
+#define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
+
 typedef struct {
     const Proposal *proposal;
     PhraseIndex *index;
@@ -65,8 +68,8 @@ static Bank *bank_new(const Proposal *proposal, size_t event_count, whyseq_error
     return g_steal_pointer(&bank);
 }
 
-ALWAYS_INLINE void visit_site(Bank *restrict bank, unsigned site, const int16_t *restrict values,
-                              uint32_t *visited)
+UNCHECKED ALWAYS_INLINE void visit_site(Bank *restrict bank, unsigned site,
+                                        const int16_t *restrict values, uint32_t *visited)
 {
     const Pattern *pattern = &bank->proposal->sites[site];
     if (pattern->condition_count &&
@@ -84,7 +87,7 @@ ALWAYS_INLINE void visit_site(Bank *restrict bank, unsigned site, const int16_t 
     }
 }
 
-ALWAYS_INLINE void add_site(Bank *restrict bank, unsigned site, bool bad, uint16_t weight)
+UNCHECKED ALWAYS_INLINE void add_site(Bank *restrict bank, unsigned site, bool bad, uint16_t weight)
 {
     for (unsigned rung = 0; rung < RUNGS; rung++) {
         const int16_t *restrict levels = bank->proposal->levels[rung];
@@ -98,7 +101,7 @@ ALWAYS_INLINE void add_site(Bank *restrict bank, unsigned site, bool bad, uint16
     }
 }
 
-VECTORISED static void add_row(Bank *restrict bank, const Row *row, uint16_t weight)
+UNCHECKED VECTORISED static void add_row(Bank *restrict bank, const Row *row, uint16_t weight)
 {
     _Alignas(64) int16_t values[LANES] = {0};
     uint32_t node = bank->index->start, visited = 0;
