@@ -16,10 +16,10 @@ static const whyseq_option options[] = {
     {0},
 };
 
-/* Rounds down, so that only a faultless result prints as one. */
-static double thousandths(double share)
+/* So that only a faultless result prints as one. */
+static double shown(double share)
 {
-    return floor(1000 * share + 1e-9) / 1000;
+    return share < 1 ? MIN(share, 0.999) : share;
 }
 
 static void print_quality(const whyseq_quality *quality, FILE *stream)
@@ -32,11 +32,11 @@ static void print_quality(const whyseq_quality *quality, FILE *stream)
         return;
     }
     fprintf(stream, "On %zu held-out runs: accuracy %.1f%% (majority baseline %.1f%%)", scores.runs,
-            100 * thousandths(scores.accuracy), 100 * thousandths(scores.baseline));
+            100 * shown(scores.accuracy), 100 * shown(scores.baseline));
     if (!isnan(scores.f1))
-        fprintf(stream, ", F1 %.3f", thousandths(scores.f1));
+        fprintf(stream, ", F1 %.3f", shown(scores.f1));
     if (!isnan(scores.step_accuracy))
-        fprintf(stream, ", step right in %.1f%%", 100 * thousandths(scores.step_accuracy));
+        fprintf(stream, ", step right in %.1f%%", 100 * shown(scores.step_accuracy));
     fputs(".\n", stream);
     if (scores.accuracy <= scores.baseline && scores.baseline < 1)
         fputs("That accuracy is no better than always giving the commonest verdict.\n", stream);

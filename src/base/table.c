@@ -17,7 +17,7 @@ char *format_decimal(double value, int decimals)
 
 char *format_percent(double share)
 {
-    g_autofree char *digits = format_decimal(100 * share, 1);
+    g_autofree char *digits = format_decimal(100 * (share < 1 ? MIN(share, 0.999) : share), 1);
     return g_strconcat(digits, isnan(share) ? "" : "%", NULL);
 }
 

@@ -5,7 +5,7 @@
 
 /* Both give "-" for NaN, and are released with g_free. */
 char *format_decimal(double value, int decimals);
-/* 0.125 gives "12.5%". */
+/* 0.125 gives "12.5%". Only a share of 1 gives "100.0%". */
 char *format_percent(double share);
 
 typedef struct Table Table;
