@@ -92,6 +92,8 @@ SCHEDULE = Subject(
 - schedule-v3-assert is the set to compare with: as in the thesis, a broken assertion also fails a
   run. On schedule-v3 only the output does; few runs fail, and an accuracy near the thesis's is
   merely the majority baseline.
+- There the network and the SVMs land within several points of the thesis, mostly below it. Its
+  events, scaling and window are not stated, and 200 test runs leave two points of noise a repeat.
 - The thesis's L* ran out of its 30 minutes every time and kept its last hypothesis. Ours
   stops at 10,000 queries and keeps the hypothesis that validates best, but is as unreliable: the
   teacher guesses on short runs unlike any that it saw. whyseq's default also repairs a hypothesis
@@ -126,7 +128,7 @@ def print_classifier(subject: Subject, measured: list[Results], index: int, lear
             [size, f"{accuracy}, " + ("timed out" if seconds == "1800" else f"{seconds} s")]
             + [f"{one.accuracy:.1f} ({one.baseline:.1f}), {one.seconds:.3f} s" for one in ours]
         )
-    name = CLASSIFIERS.get(learner, "again, with whyseq's defaults for L*")
+    name = CLASSIFIERS.get(learner, "again, with the defaults of `lstar`")
     title = f"Table 6.{subject.first_table + index}: {subject.name}, {name}"
     print_table(title, ["Runs", "Thesis", *subject.traces], rows)
 
