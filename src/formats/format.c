@@ -7,6 +7,7 @@ enum {
     EVENTS_IN_BATCH = 1 << 20,
     SMALLEST_SAMPLE = 1 << 14,
     LARGEST_SAMPLE = 1 << 25,
+    LARGEST_JSON_SAMPLE = 1 << 20, /* It is often all one line, and is told by its keys. */
     BYTES_IN_WRITE = 1 << 16,
 };
 
@@ -58,7 +59,8 @@ static const char *peek_sample(Input *input, size_t *length, whyseq_error **erro
 {
     for (size_t wanted = SMALLEST_SAMPLE;; wanted *= 4) {
         const char *start = input_peek(input, wanted, length, error);
-        if (!start || *length < wanted || wanted >= LARGEST_SAMPLE)
+        if (!start || *length < wanted ||
+            wanted >= (*start == '{' || *start == '[' ? LARGEST_JSON_SAMPLE : LARGEST_SAMPLE))
             return start;
         const char *last = memrchr(start, '\n', *length);
         if (last && memchr(start, '\n', (size_t)(last - start))) {
