@@ -14,5 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Appraiser, appraiser_free)
 double appraiser_value(Appraiser *appraiser, const Event *events, uint32_t length);
 /* Notes that the run will be executed, which lowers the value of others like it. */
 void appraiser_expect(Appraiser *appraiser, const Event *events, uint32_t length);
+/* The Events after which the prediction for `event` was seen to change, and itself; or NULL. */
+const GArray *appraiser_causes(const Appraiser *appraiser, Event event);
 /* The Events that have hardly ever succeeded. */
 GArray *appraiser_starved_events(const Appraiser *appraiser);

@@ -15,12 +15,15 @@ static const char *const rule_specs[KIND_SIZE] = {"rules:effort=0.3",
 
 /* A kind sits in while its loss is below this multiple of the other's. */
 #define NEARLY_AS_GOOD 1.1
+/* Past this multiple it is trained again only when the runs have grown by half. */
+#define FAR_BEHIND 1.3
 #define LOSS_MEMORY 0.5
 
 typedef struct {
     whyseq_model *trained;
     World *world;
     char *states; /* Before each step of the run in hand. */
+    size_t learned_count;
     whyseq_error *error;
 } Member;
 
@@ -45,22 +48,18 @@ Panel *panel_new(const Graph *graph, uint32_t length, const Recipe *recipe)
     return panel;
 }
 
-static void dismiss_members(Panel *panel)
+static void dismiss(Member *member)
 {
-    for (unsigned index = 0; index < panel->member_count; index++) {
-        Member *member = &panel->members[index];
-        world_free(member->world);
-        whyseq_model_free(member->trained);
-        g_free(member->states);
-        *member = (Member){0};
-    }
-    panel->member_count = panel->seat_count = 0;
+    world_free(member->world);
+    whyseq_model_free(member->trained);
+    g_free(member->states);
+    *member = (Member){0};
 }
 
 void panel_free(Panel *panel)
 {
-    if (panel)
-        dismiss_members(panel);
+    for (unsigned index = 0; panel && index < panel->member_count; index++)
+        dismiss(&panel->members[index]);
     g_free(panel);
 }
 
@@ -150,6 +149,13 @@ static void train_member(void *context, size_t index, G_GNUC_UNUSED int worker)
 {
     Panel *panel = context;
     Member *member = &panel->members[index];
+    size_t kind = index / KIND_SIZE;
+    if (panel->losses[kind] > FAR_BEHIND * panel->losses[!kind] &&
+        panel->member_count > KIND_SIZE && member->world->stepwise &&
+        2 * panel->runs->count < 3 * member->learned_count)
+        return;
+    dismiss(member);
+    member->learned_count = panel->runs->count;
     Job job = job_part(panel->recipe.job, 1);
     job.seed += panel->runs->count * MOST_MEMBERS + index;
     Recipe recipe = panel->recipe;
@@ -199,7 +205,7 @@ bool panel_learn(Panel *panel, const Dataset *runs, whyseq_error **error)
     panel->judges_endings |= counts[WHYSEQ_FAIL] > 0;
     for (size_t kind = 0; kind < panel->member_count / KIND_SIZE; kind++)
         panel->losses[kind] = LOSS_MEMORY * panel->losses[kind] + measure_loss(panel, kind);
-    dismiss_members(panel);
+    panel->seat_count = 0;
     panel->learned_count = runs->count;
     panel->member_count = g_str_equal(panel->recipe.spec, "rules") ? KIND_SIZE : MOST_MEMBERS;
     parallel_for(panel->recipe.job->threads, panel->member_count, train_member, panel);

@@ -77,10 +77,14 @@ static Event pick_any_event(Planner *planner)
     return (Event)random_below(&planner->random, alphabet_size(planner->planning->graph->alphabet));
 }
 
-/* Any event, or as often one from an example. */
+/* A cause of one of the trial's steps, an event from an example, or any event. */
 static Event pick_event(Planner *planner)
 {
     Random *random = &planner->random;
+    Event step = planner->trial.events[random_below(random, planner->trial.length)];
+    const GArray *causes = appraiser_causes(planner->appraiser, step);
+    if (causes && random_below(random, 2))
+        return g_array_index(causes, Event, random_below(random, causes->len));
     const Run *run = random_below(random, 2) ? pick_example(planner) : NULL;
     if (!run)
         return pick_any_event(planner);
