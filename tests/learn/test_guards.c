@@ -213,6 +213,17 @@ static void test_evidence(void)
     g_assert_cmpuint(rule->example_length, ==, 2);
 }
 
+/* One test is always blocked, for a cause that the events do not show. */
+static void test_repeats(void)
+{
+    g_autoptr(Dataset) runs = toy_runs("2cons", 400, 10, 12);
+    g_autoptr(Dataset) odd = runs_from_text("blocked: 2 2 1 2 0 0 2 !2\n");
+    for (unsigned repeat = 0; repeat < 30; repeat++)
+        g_assert_true(dataset_add_all(runs, odd, NULL));
+    g_autoptr(whyseq_model) model = learn_model(runs, "rules", "effort=0.3");
+    assert_says(model, "1 is blocked right after 0");
+}
+
 static void test_three_verdicts(void)
 {
     const Program programs[] = {crashing, corrupting};
@@ -281,6 +292,7 @@ int main(int argc, char **argv)
     g_test_add_func("/guards/unmarked", test_unmarked);
     g_test_add_func("/guards/mechanisms", test_mechanisms);
     g_test_add_func("/guards/evidence", test_evidence);
+    g_test_add_func("/guards/repeats", test_repeats);
     g_test_add_func("/guards/three_verdicts", test_three_verdicts);
     g_test_add_func("/guards/many_events", test_many_events);
     g_test_add_func("/guards/long_run", test_long_run);

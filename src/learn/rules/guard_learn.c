@@ -10,8 +10,7 @@
 
 enum {
     ROUNDS = 6,
-    DRAWS_A_ROUND = 6,
-    FEW_RUNS = 100
+    DRAWS_A_ROUND = 6
 };
 
 /* Draws the blocked step of a run in proportion to its chance under the guards. */
@@ -156,8 +155,7 @@ GuardSet *guard_set_learn(const Dataset *runs, const SearchOptions *options, con
     g_autoptr(Dataset) known = dataset_view(runs);
     Study study = {known, 0, *options, job, random_new(job->seed, UINT32_MAX)};
     gather_runs(&study, runs);
-    /* A handful of runs could not pay for any rule at the full price. */
-    study.options.simplicity *= CLAMP((double)known->count / FEW_RUNS, 0.1, 1);
+
     g_autoptr(GuardSet) rough = study.first_guessed < known->count
                                     ? infer_marks(&study)
                                     : search_roughly(&study, ROUGH_EFFORT, STRICT);

@@ -7,9 +7,9 @@
 GuardSet *guard_set_learn(const Dataset *runs, const SearchOptions *options, const Job *job);
 
 /* Counts the evidence for each guard in runs whose blocked steps are marked, sets all chances from
- * it, and orders the guards. An event that is mostly blocked regardless gains a guard without
- * tests. From `first_guessed` on the marks are guesses, which cannot be the first to contradict a
- * guard. */
+ * it, and orders the guards. Redundant guards go; an event that is mostly blocked regardless gains
+ * a guard without tests. From `first_guessed` on the marks are guesses, which cannot be the first
+ * to contradict a guard. */
 void guard_set_weigh(GuardSet *set, const Dataset *runs, size_t first_guessed);
 
 /* A run that gets past such a guard is probably mislabelled, and its later steps are no evidence.

@@ -1,3 +1,4 @@
+#include "learn/rules/guard_index.h"
 #include "learn/rules/guard_learn.h"
 
 /* Tries that no guard matched. */
@@ -5,8 +6,36 @@ typedef struct {
     uint64_t available, blocked;
 } Remainder;
 
-static void keep_example(Guard *guard, const Run *run)
+/* One pass over the runs. */
+typedef struct {
+    GuardSet *set;
+    Remainder *remainders; /* For each event. */
+    bool *needed;          /* For each guard: it blocked a step that no later firm guard would. */
+} Count;
+
+static bool has_understudy(const GuardSet *set, const Guard *guard, const uint8_t *values)
 {
+    const GuardIndex *index = set->index;
+    for (uint32_t place = index->first_guard[guard->event];
+         place < index->first_guard[guard->event + 1]; place++) {
+        const Guard *other = index->guards[place];
+        if (other->chance < guard->chance && guard_is_firm(other) && guard_matches(other, values))
+            return true;
+    }
+    return false;
+}
+
+static void count_blocked_step(const Count *count, const Run *run, const uint8_t *values)
+{
+    Event event = run->events[run->mark - 1];
+    const Guard *matched = guard_set_match(count->set, values, event);
+    if (!matched) {
+        count->remainders[event].blocked++;
+        return;
+    }
+    size_t position = matched - count->set->guards;
+    count->needed[position] |= !has_understudy(count->set, matched, values);
+    Guard *guard = &count->set->guards[position];
     if (guard->held++ && guard->example_length <= run->mark)
         return;
     g_free(guard->example);
@@ -14,8 +43,9 @@ static void keep_example(Guard *guard, const Run *run)
     guard->example_length = run->mark;
 }
 
-static void count_run(GuardSet *set, const Run *run, bool is_guessed, Remainder *remainders)
+static void count_run(const Count *count, const Run *run, bool is_guessed)
 {
+    GuardSet *set = count->set;
     uint8_t values[MAX_REGISTERS];
     guard_set_start(set, values);
     bool is_blocked = run->verdict == WHYSEQ_BLOCKED && run->mark;
@@ -26,23 +56,51 @@ static void count_run(GuardSet *set, const Run *run, bool is_guessed, Remainder 
         if (guard)
             set->guards[guard - set->guards].exceptions += !is_guessed || guard->exceptions;
         else
-            remainders[run->events[step]].available++;
+            count->remainders[run->events[step]].available++;
         if (guard && guard_is_firm(guard))
             return;
         guard_set_advance(set, values, run->events[step]);
     }
-    if (!is_blocked)
-        return;
-    const Guard *guard = guard_set_match(set, values, run->events[available]);
-    if (guard)
-        keep_example(&set->guards[guard - set->guards], run);
-    else
-        remainders[run->events[available]].blocked++;
+    if (is_blocked)
+        count_blocked_step(count, run, values);
 }
 
 static float estimate(uint64_t blocked, uint64_t available, double prior_blocked)
 {
     return MIN((blocked + prior_blocked) / ((double)(blocked + available) + 1.2), 0.99999);
+}
+
+/* Returns whether any guard was dropped. */
+static bool set_guard_chances(const Count *count)
+{
+    GuardSet *set = count->set;
+    size_t before = set->guard_count;
+    set->guard_count = 0;
+    for (size_t index = 0; index < before; index++) {
+        Guard guard = set->guards[index];
+        guard.chance = estimate(guard.held, guard.exceptions, 0.6);
+        if (count->needed[index])
+            set->guards[set->guard_count++] = guard;
+        else
+            g_free(guard.example);
+    }
+    return set->guard_count < before;
+}
+
+/* Returns whether any guard was added. */
+static bool set_base_chances(const Count *count)
+{
+    GuardSet *set = count->set;
+    size_t before = set->guard_count;
+    for (size_t event = 0; event < set->event_count; event++) {
+        Remainder remainder = count->remainders[event];
+        set->base_chances[event] = MIN(estimate(remainder.blocked, remainder.available, 0.1), 0.5F);
+        if (remainder.blocked <= remainder.available)
+            continue;
+        set->guards = g_renew(Guard, set->guards, set->guard_count + 1);
+        set->guards[set->guard_count++] = (Guard){event}; /* With no chance yet, it comes last. */
+    }
+    return set->guard_count > before;
 }
 
 static int strongest_first(const void *left_item, const void *right_item,
@@ -56,53 +114,31 @@ static int strongest_first(const void *left_item, const void *right_item,
     return left->event - right->event;
 }
 
-/* Returns whether any guard was added. */
-static bool set_base_chances(GuardSet *set, const Remainder *remainders)
-{
-    size_t before = set->guard_count;
-    for (size_t event = 0; event < set->event_count; event++) {
-        Remainder remainder = remainders[event];
-        set->base_chances[event] = MIN(estimate(remainder.blocked, remainder.available, 0.1), 0.5F);
-        if (remainder.blocked <= remainder.available)
-            continue;
-        set->guards = g_renew(Guard, set->guards, set->guard_count + 1);
-        set->guards[set->guard_count++] = (Guard){event}; /* With no chance yet, it comes last. */
-    }
-    return set->guard_count > before;
-}
-
+/* Returns whether guards came or went. */
 static bool weigh_once(GuardSet *set, const Dataset *runs, size_t first_guessed)
 {
     g_autofree Remainder *remainders = g_new0(Remainder, set->event_count);
+    g_autofree bool *needed = g_new0(bool, set->guard_count);
+    Count count = {set, remainders, needed};
     set->blocked_runs = 0;
     for (size_t index = 0; index < set->guard_count; index++)
         set->guards[index].held = set->guards[index].exceptions = 0;
     for (size_t index = 0; index < runs->count; index++)
-        count_run(set, &runs->runs[index], index >= first_guessed, remainders);
-    size_t kept = 0;
-    for (size_t index = 0; index < set->guard_count; index++) {
-        Guard guard = set->guards[index];
-        guard.chance = estimate(guard.held, guard.exceptions, 0.6);
-        if (guard.held)
-            set->guards[kept++] = guard;
-        else
-            g_free(guard.example);
-    }
-    set->guard_count = kept;
-    bool added = set_base_chances(set, remainders);
+        count_run(&count, &runs->runs[index], index >= first_guessed);
+    bool dropped = set_guard_chances(&count), added = set_base_chances(&count);
     g_qsort_with_data(set->guards, (int)set->guard_count, sizeof(Guard), strongest_first, NULL);
     guard_set_index(set);
-    return added;
+    return dropped || added;
 }
 
 void guard_set_weigh(GuardSet *set, const Dataset *runs, size_t first_guessed)
 {
-    /* New chances change which guard a step falls to, and which steps count. A guard that a pass
-     * adds needs another to get its chance. */
+    /* New chances change which guard a step falls to, and which steps count. */
     enum {
-        PASSES = 3
+        FEWEST_PASSES = 3,
+        MOST_PASSES = 10
     };
-    bool added = false;
-    for (unsigned pass = 0; pass < PASSES || added; pass++)
-        added = weigh_once(set, runs, first_guessed);
+    bool changed = false;
+    for (unsigned pass = 0; pass < (changed ? MOST_PASSES : FEWEST_PASSES); pass++)
+        changed = weigh_once(set, runs, first_guessed);
 }

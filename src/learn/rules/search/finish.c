@@ -1,5 +1,7 @@
 #include "learn/rules/search/finish.h"
 
+#include <string.h>
+
 #include "learn/rules/search/climb.h"
 
 static Operation opposite(Operation operation)
@@ -44,8 +46,40 @@ static bool is_upside_down(const DraftRegister *target, const GPtrArray *tests)
            (target->start && is_read_at(tests, target->top) && !is_read_at(tests, 1));
 }
 
+/* Sharing a register is cheap, so a test may read an intricate one only to learn what came last. */
+static void prefer_previous(Scorer *scorer, unsigned event, Test *test)
+{
+    Test shared = *test;
+    Tally before = scorer->guards[event].tally;
+    FOR_EACH_MEMBER (previous, scorer->draft.registers[shared.index].events) {
+        for (int below = 0; below < 2; below++) {
+            *test = (Test){PREVIOUS + previous, 1, below};
+            scorer_settle(scorer);
+            if (memcmp(&before, &scorer->guards[event].tally, sizeof before) == 0)
+                return;
+        }
+    }
+    *test = shared;
+    scorer_settle(scorer);
+}
+
+static void simplify_tests(Scorer *scorer)
+{
+    FOR_EACH_MEMBER (event, scorer->guarded) {
+        DraftGuard *guard = &scorer->draft.guards[event];
+        for (DraftRule *rule = guard->rules; rule < guard->rules + guard->rule_count; rule++)
+            for (Test *test = rule->tests; test < rule->tests + rule->test_count; test++)
+                if (test->index < PREVIOUS &&
+                    scorer->draft.registers[test->index].usual != OPERATION_KEEP)
+                    prefer_previous(scorer, event, test);
+    }
+    draft_remove_unused(&scorer->draft, scorer->guarded);
+    scorer_settle(scorer);
+}
+
 void finish_draft(Scorer *scorer)
 {
+    simplify_tests(scorer);
     FOR_EACH_MEMBER (index, scorer->draft.used) {
         const DraftRegister *target = &scorer->draft.registers[index];
         g_autoptr(GPtrArray) tests = draft_tests_of(&scorer->draft, index);

@@ -9,7 +9,9 @@
 enum {
     RUNNERS = 16,
     FOCUSES_AT_ONCE = 64,
-    USUAL_GUARDS = 16
+    USUAL_GUARDS = 16,
+    MOST_COPIES = 4,
+    FEW_RUNS = 100
 };
 #define WORK_A_HEAT 8e6
 #define TEMPERATURE 2.0
@@ -101,13 +103,31 @@ static void search_focus(void *context, size_t place, int worker G_GNUC_UNUSED)
     search->drafts[place] = race->runners[0].draft;
 }
 
+/* A test that was run again and again is little new evidence, and must not buy rules of its own. */
+static Dataset *thin_repeats(const Dataset *runs)
+{
+    Dataset *thinned = dataset_view(runs);
+    for (size_t first = 0, end; first < runs->count; first = end) {
+        end = dataset_group_end(runs, first);
+        size_t copies = MIN(end - first, MOST_COPIES);
+        for (size_t copy = 0; copy < copies; copy++)
+            dataset_borrow(thinned,
+                           &runs->runs[first + (2 * copy + 1) * (end - first) / (2 * copies)]);
+    }
+    return thinned;
+}
+
 GuardSet *search_guards(const Dataset *runs, const SearchOptions *options, const Job *job)
 {
 
-    g_autoptr(Cases) cases = cases_collect(runs);
+    g_autoptr(Dataset) thinned = thin_repeats(runs);
+    /* A handful of runs could not pay for any rule at the full price. */
+    SearchOptions priced = {options->effort,
+                            options->simplicity * CLAMP((double)thinned->count / FEW_RUNS, 0.1, 1)};
+    g_autoptr(Cases) cases = cases_collect(thinned);
     g_autoptr(GArray) focuses = focuses_choose(cases);
     g_autofree Draft *drafts = g_new(Draft, MIN(focuses->len, FOCUSES_AT_ONCE));
-    Search search = {cases, focuses, options, job, drafts};
+    Search search = {cases, focuses, &priced, job, drafts};
     Assembly *assembly = assembly_new(cases->event_count);
     for (; search.first < focuses->len && !job_should_stop(job); search.first += FOCUSES_AT_ONCE) {
         size_t count = MIN(FOCUSES_AT_ONCE, focuses->len - search.first);
