@@ -67,9 +67,13 @@ static bool remember(OracleCache *cache, const Query *query, whyseq_verdict pref
         }
         hash = extend_hash(hash, query->events[index]);
     }
-    if (!make_room(cache, 1, error))
+    if (!make_room(cache, 2, error))
         return false;
     store(cache, hash, query->verdict | (marked ? BLOCKED_HERE : 0));
+    /* The whole run too, in case an earlier answer says that the step is available. */
+    for (size_t index = length; index < query->length; index++)
+        hash = extend_hash(hash, query->events[index]);
+    store(cache, hash, query->verdict);
     cache->knows_blocked_steps |= marked;
     return true;
 }

@@ -105,7 +105,9 @@ static void compare_merges(const Dataset *runs, Random *random)
         g_assert_cmpint(close_partition(partition), >=, 0);
     }
     merger_undo(merger, 0);
-    g_assert_cmpmem(merger->tree.memory, 4 * tree.memory_size, tree.memory, 4 * tree.memory_size);
+    g_autoptr(Merger) fresh = merger_new(&tree, &evidence, NULL);
+    g_assert_cmpmem(merger->tree.memory, 4 * tree.memory_size, fresh->tree.memory,
+                    4 * tree.memory_size);
 }
 
 static void test_merges_match_the_reference(void)

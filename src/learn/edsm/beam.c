@@ -189,6 +189,8 @@ static bool advance(Search *search)
         search->edge_bits[chosen->states] > beam->most_bits)
         return false;
     lineage_add_level(&search->lineage, chosen, count);
+    if (count == 1 && search->best.score == -INFINITY)
+        search->lineage.common_level = lineage_depth(&search->lineage);
     return true;
 }
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "learn/edsm/choices.h"
+
 /* Errors are priced as if they were never commoner than this, so that a wrong automaton cannot pass
  * for a right one with many wrong labels. */
 #define MOST_NOISE 0.1
@@ -10,7 +12,6 @@
 /* With no more runs of a kind than this, half of them cannot be waved away as wrong labels. */
 #define PRECIOUS_RUNS 20
 #define PRECIOUS_BITS 1000.0
-#define FRAGILE_TRAFFIC 8
 
 bool automaton_misjudges(const Dfa *dfa, const Run *run)
 {
@@ -54,35 +55,43 @@ static double automaton_bits(const Dfa *dfa, const EdgePrior *prior)
     return dfa->state_count + fmin(as_random, as_loops);
 }
 
-static bool is_fragile(const Dfa *dfa, const Run *run)
+/* Makes the automaton's merges again, to see how many the evidence did not pay for. */
+static bool find_guesses(Contender *contender, const PrefixTree *tree, whyseq_error **error)
 {
-    uint32_t state = dfa->start;
-    for (uint32_t index = 0; index < run_tried_length(run); index++) {
-        size_t edge = (size_t)state * dfa->event_count + run->events[index];
-        if (dfa->traffic[edge] <= FRAGILE_TRAFFIC)
+    Evidence evidence = evidence_of(tree, 0);
+    g_autoptr(Merger) merger = merger_new(tree, &evidence, error);
+    if (!merger)
+        return false;
+    g_auto(Guide) guide = guide_new(contender->dfa, tree);
+    double price = log2(contender->dfa->state_count) + 1;
+    size_t merges = 0, guesses = 0;
+    Hypothesis from = NO_DECISIONS, next;
+    for (uint32_t edge = 0; merger_heaviest(merger, &edge, 1); from = next) {
+        if (!hypothesis_extend(merger, &from, guide_suggest(&guide, merger, edge), &next))
             return true;
-        state = dfa->next[edge];
+        merges += next.states == from.states;
+        guesses += next.states == from.states && next.gain - from.gain < price;
+        merger_decide(merger, next.decision);
+        merger_commit(merger);
     }
-    return false;
+    contender->guessed_share = (double)guesses / (double)MAX(merges, 1);
+    return true;
 }
 
 bool contender_measure(Contender *contender, const Dfa *dfa, const Dataset *runs,
-                       const EdgePrior *prior, whyseq_error **error)
+                       const PrefixTree *tree, const EdgePrior *prior, whyseq_error **error)
 {
-    *contender = (Contender){dfa_minimise(dfa, error)};
+    *contender = (Contender){dfa_minimise(dfa, error), .guessed_share = 1};
     if (!contender->dfa || !dfa_count_traffic(contender->dfa, runs->runs, runs->count, error))
         return false;
-    size_t fragile = 0;
-    for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
+    for (const Run *run = runs->runs; run < runs->runs + runs->count; run++)
         contender->misjudged += automaton_misjudges(contender->dfa, run);
-        fragile += is_fragile(contender->dfa, run);
-    }
+
     EdgePrior any_size = *prior;
     any_size.expected_states = INFINITY;
     contender->bits =
         automaton_bits(contender->dfa, &any_size) + error_bits(contender->misjudged, runs);
-    contender->fragile_share = (double)fragile / (double)MAX(runs->count, 1);
-    return true;
+    return contender->misjudged || find_guesses(contender, tree, error);
 }
 
 void contender_clear(Contender *contender)

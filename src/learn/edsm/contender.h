@@ -8,12 +8,14 @@ typedef struct {
     Dfa *dfa;    /* Minimal. */
     double bits; /* For the automaton, and for the runs that it misjudges. */
     size_t misjudged;
-    double fragile_share; /* Of the runs: those that take an edge which few others take. */
+    /* The share of its merges that had little evidence, or 1 if it misjudges a run. A wrong
+     * decision shows in the many guesses that make up for it. */
+    double guessed_share;
 } Contender;
 
 /* Minimises a copy of `dfa` and measures it. */
 bool contender_measure(Contender *contender, const Dfa *dfa, const Dataset *runs,
-                       const EdgePrior *prior, whyseq_error **error);
+                       const PrefixTree *tree, const EdgePrior *prior, whyseq_error **error);
 void contender_clear(Contender *contender);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contender, contender_clear)
 

@@ -10,9 +10,9 @@
 #define CONVINCING_SHARE 0.8
 #define PROMISING_SHARE 1.0
 
-/* An automaton with few fragile runs ends the search if it fits every run, or if this many more
- * rungs come within a few bits of it. */
-#define SETTLED_FRAGILE_SHARE 0.01
+/* An automaton ends the search if it fits every run and made few guesses, or if it is convincing
+ * and this many more rungs come within a few bits of it. */
+#define SETTLED_GUESSES 0.1
 #define CONFIRMATIONS 2
 #define SAME_BITS 12
 
@@ -64,7 +64,8 @@ typedef struct {
 static Contender measure(Ladder *ladder, Dfa *dfa)
 {
     Contender contender = {0};
-    if (dfa && !contender_measure(&contender, dfa, ladder->runs, &ladder->prior, &ladder->error))
+    if (dfa && !contender_measure(&contender, dfa, ladder->runs, &ladder->tree, &ladder->prior,
+                                  &ladder->error))
         contender_clear(&contender);
     dfa_free(dfa);
     return contender;
@@ -91,7 +92,7 @@ static void consider(Ladder *ladder, Contender contender, const char *method)
 
 static bool is_settled(const Contender *contender)
 {
-    return !contender->misjudged && contender->fragile_share <= SETTLED_FRAGILE_SHARE;
+    return contender->guessed_share <= SETTLED_GUESSES;
 }
 
 /* Whether no further search is wanted or possible. */

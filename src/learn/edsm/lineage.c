@@ -58,5 +58,10 @@ Merger *lineage_walk(Lineage *lineage, int worker, size_t level, size_t index)
         path[depth].change_count = walker->merger->change_count;
     }
     walker->depth = level;
+
+    if (level == lineage->common_level) {
+        merger_commit(walker->merger);
+        path[level].change_count = 0;
+    }
     return walker->merger;
 }

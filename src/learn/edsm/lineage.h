@@ -18,6 +18,7 @@ typedef struct {
     GPtrArray *levels; /* GArray of Hypothesis */
     Walker *walkers;   /* One a thread. */
     int walker_count;
+    size_t common_level; /* Every walk from now on passes this level's only hypothesis. */
 } Lineage;
 
 /* Starts with level 0. */

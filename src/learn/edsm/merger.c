@@ -2,15 +2,22 @@
 
 #include "base/vector.h"
 
+/* A spare cell of the tree mirrors `last_state`, so that undoing restores it. */
+static uint32_t *last_state_cell(const Merger *merger)
+{
+    return &merger->tree.weights[NO_NODE];
+}
+
 Merger *merger_new(const PrefixTree *tree, const Evidence *evidence, whyseq_error **error)
 {
     Merger *merger = g_new0(Merger, 1);
     merger->evidence = evidence;
-    merger->last_state = ROOT;
-    if (prefix_tree_copy(&merger->tree, tree, error))
-        return merger;
-    g_free(merger);
-    return NULL;
+    if (!prefix_tree_copy(&merger->tree, tree, error)) {
+        g_free(merger);
+        return NULL;
+    }
+    *last_state_cell(merger) = merger->last_state = ROOT;
+    return merger;
 }
 
 void merger_free(Merger *merger)
@@ -37,17 +44,29 @@ static void grow(Merger *merger, size_t pending_count)
     }
 }
 
+ALWAYS_INLINE Change change_of(const Merger *merger, const uint32_t *cell)
+{
+    return (Change){(uint32_t)(cell - merger->tree.memory), *cell};
+}
+
 ALWAYS_INLINE void change(Merger *merger, uint32_t *cell, uint32_t value)
 {
-    merger->changes[merger->change_count++] = (Change){cell, *cell};
+    merger->changes[merger->change_count++] = change_of(merger, cell);
     *cell = value;
 }
 
 void merger_undo(Merger *merger, size_t change_count)
 {
+    uint32_t *memory = merger->tree.memory;
     for (size_t index = merger->change_count; index-- > change_count;)
-        *merger->changes[index].cell = merger->changes[index].value;
+        memory[merger->changes[index].cell] = merger->changes[index].value;
     merger->change_count = change_count;
+    merger->last_state = *last_state_cell(merger);
+}
+
+void merger_commit(Merger *merger)
+{
+    merger->change_count = 0;
 }
 
 /* Each of the next three hands `folded`'s children to `kept`. Where both have one for an event,
@@ -62,7 +81,7 @@ ALWAYS_INLINE NodePair *fold_row_into_row(Merger *merger, NodePair pair, NodePai
         NodePair children = {kept[event], folded[event]};
         *top = children;
         top += (children.kept != NO_NODE) & (children.folded != NO_NODE);
-        merger->changes[merger->change_count] = (Change){&kept[event], NO_NODE};
+        merger->changes[merger->change_count] = change_of(merger, &kept[event]);
         merger->change_count += (children.kept == NO_NODE) & (children.folded != NO_NODE);
         kept[event] = children.kept | (children.folded & -(uint32_t)(children.kept == NO_NODE));
     }
@@ -127,7 +146,7 @@ ALWAYS_INLINE bool fold_votes(Merger *merger, NodePair pair, Tally *tally)
     const Evidence *evidence = merger->evidence;
     Votes *cell = &merger->tree.votes[pair.kept];
     Votes kept = *cell, folded = merger->tree.votes[pair.folded];
-    merger->changes[merger->change_count] = (Change){&cell->all, kept.all};
+    merger->changes[merger->change_count] = change_of(merger, &cell->all);
     merger->change_count += folded.all != 0;
     if (!MIN(kept.all, folded.all)) {
         cell->all = kept.all | folded.all;
@@ -189,7 +208,8 @@ Tally merger_try(Merger *merger, Decision decision)
 void merger_decide(Merger *merger, Decision decision)
 {
     grow(merger, 0);
-    change(merger, &merger->last_state, MAX(merger->last_state, decision.target));
+    merger->last_state = MAX(merger->last_state, decision.target);
+    change(merger, last_state_cell(merger), merger->last_state);
     fold(merger, decision, true);
 }
 

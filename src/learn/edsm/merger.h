@@ -14,7 +14,7 @@ typedef struct {
 } Decision;
 
 typedef struct {
-    uint32_t *cell;
+    uint32_t cell; /* In the tree's memory. */
     uint32_t value;
 } Change;
 
@@ -46,6 +46,8 @@ Tally merger_try(Merger *merger, Decision decision);
 void merger_decide(Merger *merger, Decision decision);
 /* Returns to when `change_count` was this. */
 void merger_undo(Merger *merger, size_t change_count);
+/* Makes the decisions so far final, which frees the room that undoing them needs. */
+void merger_commit(Merger *merger);
 
 /* The states as an automaton. Edges that no run took, or that are still blue, are loops. */
 Dfa *merger_automaton(const Merger *merger, whyseq_error **error);

@@ -3,7 +3,7 @@
 /* Up to this many events, every node has a row. */
 #define TINY_ALPHABET 4
 #define STATE_EDGE_LIMIT (1 << 22)
-#define NODE_LIMIT (UINT32_MAX / 2)
+#define NODE_LIMIT 500000000U /* So that 32 bits can number the cells. */
 
 /* Marked failures count as stops only if every failing run is marked. */
 static bool failures_stop_runs(const Dataset *runs)
@@ -17,7 +17,15 @@ static bool failures_stop_runs(const Dataset *runs)
     return any;
 }
 
-static uint32_t common_length(const Run *left, const Run *right)
+/* A run, cut where it was decided. */
+typedef struct {
+    const Event *events;
+    uint32_t length;
+    uint8_t verdict;
+    bool marked;
+} Word;
+
+static uint32_t common_length(const Word *left, const Word *right)
 {
     uint32_t length = 0;
     while (length < MIN(left->length, right->length) &&
@@ -27,28 +35,24 @@ static uint32_t common_length(const Run *left, const Run *right)
 }
 
 /* Descending, so that a new child always belongs at the head of its list. */
-static int compare_runs(const void *one, const void *other)
+static int compare_words(const void *one, const void *other)
 {
-    const Run *left = one, *right = other;
+    const Word *left = one, *right = other;
     uint32_t shared = common_length(left, right);
     if (shared == left->length || shared == right->length)
         return (int)right->length - (int)left->length;
     return right->events[shared] - left->events[shared];
 }
 
-/* Copies the runs, cut where they were decided, in the order of compare_runs. */
-static Run *cut_and_sort(const Dataset *runs, bool failures_stop)
+static Word *cut_and_sort(const Dataset *runs, bool failures_stop)
 {
-    Run *cut = g_new(Run, runs->count + 1);
+    Word *cut = g_new(Word, runs->count + 1);
     for (size_t index = 0; index < runs->count; index++) {
-        Run *run = &cut[index];
-        *run = runs->runs[index];
-        if (run->verdict == WHYSEQ_FAIL && !failures_stop)
-            run->mark = 0;
-        if (run->mark)
-            run->length = run->mark;
+        const Run *run = &runs->runs[index];
+        bool marked = run->mark && (run->verdict == WHYSEQ_BLOCKED || failures_stop);
+        cut[index] = (Word){run->events, marked ? run->mark : run->length, run->verdict, marked};
     }
-    qsort(cut, runs->count, sizeof *cut, compare_runs);
+    qsort(cut, runs->count, sizeof *cut, compare_words);
     return cut;
 }
 
@@ -96,13 +100,13 @@ static void vote(PrefixTree *tree, uint32_t node, int kind, bool in_favour)
     *votes = add_votes(*votes, in_favour ? 1 : -1);
 }
 
-static void add_run(Builder *builder, const Run *run, bool distinct)
+static void add_run(Builder *builder, const Word *run, bool distinct)
 {
     PrefixTree *tree = builder->tree;
     bool blocked = run->verdict == WHYSEQ_BLOCKED;
-    bool stops = blocked || run->mark;
+    bool stops = blocked || run->marked;
     /* An unmarked blocked run may have stopped anywhere. */
-    bool goes_on = tree->has_stops && (!blocked || run->mark);
+    bool goes_on = tree->has_stops && (!blocked || run->marked);
     uint32_t node = ROOT;
     for (uint32_t index = 0; index < run->length; index++) {
         if (goes_on)
@@ -120,13 +124,13 @@ bool prefix_tree_build(PrefixTree *tree, const Dataset *runs, size_t state_limit
                        whyseq_error **error)
 {
     Builder builder = {tree, .failures_stop = failures_stop_runs(runs)};
-    g_autofree Run *cut = cut_and_sort(runs, builder.failures_stop);
+    g_autofree Word *cut = cut_and_sort(runs, builder.failures_stop);
     size_t plain_count = 0;
     bool has_stops = false;
     for (size_t index = 0; index < runs->count; index++) {
         plain_count +=
             cut[index].length - (index ? common_length(&cut[index - 1], &cut[index]) : 0);
-        has_stops |= cut[index].verdict == WHYSEQ_BLOCKED || cut[index].mark;
+        has_stops |= cut[index].verdict == WHYSEQ_BLOCKED || cut[index].marked;
     }
     if (plain_count > NODE_LIMIT)
         return fail(error, WHYSEQ_ERROR_LIMIT,
@@ -144,7 +148,7 @@ bool prefix_tree_build(PrefixTree *tree, const Dataset *runs, size_t state_limit
         return false;
     builder.unused_node = tree->first_plain;
     for (size_t index = 0; index < runs->count; index++)
-        add_run(&builder, &cut[index], !index || compare_runs(&cut[index - 1], &cut[index]));
+        add_run(&builder, &cut[index], !index || compare_words(&cut[index - 1], &cut[index]));
     return true;
 }
 
