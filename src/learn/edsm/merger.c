@@ -157,10 +157,12 @@ ALWAYS_INLINE bool fold_votes(Merger *merger, NodePair pair, Tally *tally)
 }
 
 /* Promoting is folding into a state that is still empty. */
-ALWAYS_INLINE Tally fold(Merger *shared, Decision decision, bool keep_weights)
+ALWAYS_INLINE Tally fold(Merger *shared, Decision decision, bool keep_weights, bool two_events)
 {
     grow(shared, 1);
     Merger merger = *shared; /* A local copy, which stores through pointers cannot touch. */
+    if (two_events)
+        merger.tree.event_count = 2; /* Now the compiler knows it too. */
     const PrefixTree *tree = &merger.tree;
     size_t extra = 2 * (size_t)tree->event_count + 8;
     NodePair *top = merger.pending;
@@ -171,9 +173,12 @@ ALWAYS_INLINE Tally fold(Merger *shared, Decision decision, bool keep_weights)
         size_t pending_count = top - merger.pending;
         if (G_UNLIKELY(merger.change_count + extra > merger.change_capacity ||
                        pending_count + extra > merger.pending_capacity)) {
-            *shared = merger;
+            shared->change_count = merger.change_count;
             grow(shared, pending_count);
-            merger = *shared;
+            merger.changes = shared->changes;
+            merger.change_capacity = shared->change_capacity;
+            merger.pending = shared->pending;
+            merger.pending_capacity = shared->pending_capacity;
             top = merger.pending + pending_count;
         }
         NodePair pair = merger.pending[done];
@@ -185,7 +190,7 @@ ALWAYS_INLINE Tally fold(Merger *shared, Decision decision, bool keep_weights)
         if (keep_weights)
             change(&merger, &tree->weights[pair.kept],
                    tree->weights[pair.kept] + tree->weights[pair.folded]);
-        if (pair.folded < tree->first_listed)
+        if (two_events || pair.folded < tree->first_listed)
             top = fold_row_into_row(&merger, pair, top);
         else if (pair.kept < tree->first_listed)
             top = fold_list_into_row(&merger, pair, top);
@@ -200,7 +205,8 @@ ALWAYS_INLINE Tally fold(Merger *shared, Decision decision, bool keep_weights)
 Tally merger_try(Merger *merger, Decision decision)
 {
     size_t change_count = merger->change_count;
-    Tally tally = fold(merger, decision, false);
+    Tally tally = merger->tree.event_count == 2 ? fold(merger, decision, false, true)
+                                                : fold(merger, decision, false, false);
     merger_undo(merger, change_count);
     return tally;
 }
@@ -210,7 +216,7 @@ void merger_decide(Merger *merger, Decision decision)
     grow(merger, 0);
     merger->last_state = MAX(merger->last_state, decision.target);
     change(merger, last_state_cell(merger), merger->last_state);
-    fold(merger, decision, true);
+    fold(merger, decision, true, false);
 }
 
 size_t merger_heaviest(Merger *merger, uint32_t *edges, size_t most)
