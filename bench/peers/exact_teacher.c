@@ -1,11 +1,9 @@
 /* Learns the automaton in a file through the C API, from a teacher that gives shortest
  * counterexamples. Prints the states, the queries and the CPU seconds.
  *
- * Usage: exact_teacher FILE prefixes|final
- * FILE holds the numbers of states and events, then for each state 1 or 0 and its successors. With
- * `prefixes` an answer has the verdict after every step, as AALpy's do. */
+ * Usage: exact_teacher FILE
+ * FILE holds the numbers of states and events, then for each state 1 or 0 and its successors. */
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 #include <whyseq/oracle.h>
@@ -23,7 +21,7 @@ typedef struct {
     unsigned state_count, event_count;
     unsigned next[MOST_STATES][MOST_EVENTS];
     uint8_t verdicts[MOST_STATES];
-    bool tells_prefixes;
+
     bool seen[MOST_STATES][MOST_STATES];
     Pair queue[MOST_STATES * MOST_STATES];
     uint16_t counterexample[2 * MOST_STATES];
@@ -34,11 +32,8 @@ static bool answer(void *user_data, whyseq_query *queries, size_t count)
     const Teacher *teacher = user_data;
     for (whyseq_query *query = queries; query < queries + count; query++) {
         unsigned state = 0;
-        for (size_t index = 0; index < query->length; index++) {
+        for (size_t index = 0; index < query->length; index++)
             state = teacher->next[state][query->events[index]];
-            if (teacher->tells_prefixes)
-                query->prefix_verdicts[index] = teacher->verdicts[state];
-        }
         query->verdict = teacher->verdicts[state];
     }
     return true;
@@ -98,9 +93,9 @@ static bool read_target(Teacher *teacher, FILE *file)
 int main(int argc, char **argv)
 {
     static Teacher teacher;
-    if (argc != 3 || !read_target(&teacher, fopen(argv[1], "r")))
+    if (argc != 2 || !read_target(&teacher, fopen(argv[1], "r")))
         return EXIT_FAILURE;
-    teacher.tells_prefixes = strcmp(argv[2], "prefixes") == 0;
+
     const char *names[MOST_EVENTS] = {"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"};
     whyseq_oracle oracle = {names, teacher.event_count, answer, find_shortest, &teacher};
     whyseq_oracle_report report;

@@ -36,8 +36,10 @@ static void append_suspects(GString *text, const Dfa *dfa, const Dataset *runs, 
         if (automaton_misjudges(dfa, &runs->runs[index]))
             g_array_append_val(suspects, runs->runs[index]);
     g_array_sort(suspects, compare_places);
-    g_string_append_printf(text, " It contradicts %u run%s, whose label%s suspect:", suspects->len,
-                           suspects->len == 1 ? "" : "s", suspects->len == 1 ? " is" : "s are");
+    g_string_append_printf(text,
+                           " It contradicts %u run%s. If the system is no more than this "
+                           "automaton, these labels are suspect:",
+                           suspects->len, suspects->len == 1 ? "" : "s");
     for (size_t index = 0; index < MIN(suspects->len, most); index++) {
         g_string_append_c(text, ' ');
         run_append_place(text, &g_array_index(suspects, Run, index));

@@ -1,0 +1,86 @@
+#include "learn/lstar/session.h"
+#include "model/automaton_model.h"
+#include "support/fixtures.h"
+#include "support/random_automata.h"
+
+/* State 1 fails but can be left, 2 and 3 can never pass again, and 4 is blocked. */
+static Model *example_model(const Dataset *runs)
+{
+    g_autoptr(Dfa) dfa = dfa_new(5, 3, NULL);
+    memcpy(dfa->next, (uint32_t[]){0, 1, 0, 0, 1, 2, 3, 2, 2, 3, 3, 4, 4, 4, 4},
+           15 * sizeof(uint32_t));
+    memset(dfa->verdicts + 1, WHYSEQ_FAIL, 3);
+    dfa->verdicts[4] = WHYSEQ_BLOCKED;
+    return automaton_model_new(&lstar_learner, dfa, runs, "A note.", NULL);
+}
+
+static Dataset *example_runs(void)
+{
+    return runs_from_text("pass: a\nfail: a b\nfail: b b\npass: b\nfail: a b !c b a\n"
+                          "blocked: b c a !c a\npass:\n");
+}
+
+static void test_steps_and_rules(void)
+{
+    g_autoptr(Dataset) runs = example_runs();
+    g_autoptr(Model) model = example_model(runs);
+    Judgement judgements[7];
+    automaton_model_predict(model, runs->runs, 7, judgements);
+    for (size_t index = 0; index < 7; index++) {
+        g_assert_cmpint(judgements[index].verdict, ==,
+                        index == 3 ? WHYSEQ_FAIL : runs->runs[index].verdict);
+        g_assert_cmpuint(judgements[index].step, ==, runs->runs[index].mark);
+        g_assert_cmpint(judgements[index].rule, ==, index >= 1 && index <= 3 ? 0 : NO_RULE);
+    }
+    g_assert_cmpfloat(judgements[1].score, <, judgements[4].score);
+
+    g_autoptr(Explanation) explanation = model_explain(model);
+    g_assert_cmpuint(explanation->rules->len, ==, 1);
+    const RuleSummary *rule = (const RuleSummary *)explanation->rules->data;
+    g_assert_cmpstr(rule->sentence, ==, "the run ends in the same failing state as the run b");
+    g_assert_cmpuint(rule->held, ==, 2);
+    g_assert_cmpuint(rule->exceptions, ==, 1);
+}
+
+static void test_lanes_match_a_plain_walk(void)
+{
+    g_autoptr(Dfa) target = random_target(50, 3, 1);
+    g_autoptr(Dataset) runs = runs_of_target(target, 203, 6, 1);
+    g_autoptr(Model) model = automaton_model_new(&lstar_learner, target, runs, "", NULL);
+    Judgement judgements[203];
+    automaton_model_predict(model, runs->runs, 203, judgements);
+    for (size_t index = 0; index < 203; index++)
+        g_assert_cmpint(judgements[index].verdict, ==, runs->runs[index].verdict);
+}
+
+static void test_damaged_files(void)
+{
+    const char *const damages[][2] = {
+        {"states", "6"},
+        {"next", "[0,1,0,0,1,2,3,2,2,3,3,4,4,4,5]"},
+        {"verdicts", "[\"blocked\",\"fail\",\"fail\",\"fail\",\"blocked\"]"},
+        {"verdicts", "[\"pass\",\"fail\",\"fail\",7,\"blocked\"]"},
+        {"bad_runs", "[1]"},
+        {"traffic", "\"\""},
+        {"note", "null"},
+    };
+    g_autoptr(Dataset) runs = example_runs();
+    g_autoptr(Model) model = example_model(runs);
+    for (size_t index = 0; index < G_N_ELEMENTS(damages); index++) {
+        g_autoptr(json_t) json = automaton_model_save(model);
+        json_object_set_new(json, damages[index][0],
+                            json_loads(damages[index][1], JSON_DECODE_ANY, NULL));
+        g_autoptr(whyseq_error) error = NULL;
+        g_assert_null(lstar_learner.load(json, &(Loading){runs->alphabet}, &error));
+        assert_error_says(error, damages[index][0]);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/automaton-model/steps-and-rules", test_steps_and_rules);
+    g_test_add_func("/automaton-model/lanes-match-a-plain-walk", test_lanes_match_a_plain_walk);
+    g_test_add_func("/automaton-model/damaged-files", test_damaged_files);
+    return g_test_run();
+}
