@@ -7,17 +7,9 @@ from pathlib import Path
 from statistics import mean
 
 from harness import ROOT, Argument, Bench, Row, Timing
+from suites.oracle import SIEMENS
 
-SIEMENS = [
-    "schedule-v3",
-    "schedule-v3-assert",
-    "schedule-v2",
-    "print_tokens-v5",
-    "print_tokens2-v4",
-    "print_tokens2-v6",
-    "replace-v12",
-    "tot_info-v7",
-]
+SCHEDULE = "schedule-v3-assert"
 FEATURES = "--features=x0,x1,x2,x3,x4"
 GRID = [(2.0**c, 2.0**gamma) for c in range(-5, 16, 2) for gamma in range(-15, 4, 2)]
 Table = list[tuple[str, list[float]]]  # A label and a vector for each run.
@@ -48,7 +40,7 @@ def export(bench: Bench, runs: Path, train: Path) -> Table:
 
 
 def read_traces(bench: Bench) -> Traces:
-    train, test = (bench.data(f"siemens/{SIEMENS[1]}.{part}.txt") for part in ("train", "test"))
+    train, test = (bench.data(f"siemens/{SCHEDULE}.{part}.txt") for part in ("train", "test"))
     tables = [export(bench, runs, train) for runs in (train, test)]
     columns = enumerate(zip(*(vector for _, vector in tables[0]), strict=True))
     spans = [(index, min(values), max(values) - min(values)) for index, values in columns]
@@ -111,7 +103,7 @@ def svm_rows(bench: Bench, traces: Traces) -> Iterator[Row]:
     yield speed_row(f"SVM grid search, 110 points{sample}", ours, "LIBSVM", peer, 300)
     right = accuracy(bench, traces.test)
     yield Row(
-        f"Its accuracy on {SIEMENS[1]}", f"{right:.1f}%", "thesis 94%", None, "93%", right >= 93
+        f"Its accuracy on {SCHEDULE}", f"{right:.1f}%", "thesis 94%", None, "93%", right >= 93
     )
 
     c, gamma, theirs = 8, 2**-7, bench.scratch / "libsvm.model"
@@ -133,10 +125,10 @@ def epoch_seconds(bench: Bench, runs: Path, learner: str) -> float:
             FEATURES,
             "--no-validate",
             repeats=3,
-        ).seconds
-        for epochs in (1, 201)
+        ).cpu_seconds  # As FANN's are.
+        for epochs in (1, 501)
     )
-    return (many - one) / 200
+    return (many - one) / 500
 
 
 def net_rows(bench: Bench, traces: Traces) -> Iterator[Row]:
