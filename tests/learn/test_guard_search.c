@@ -45,7 +45,7 @@ static void test_tallies(void)
     g_assert_true(
         g_file_get_contents(WHYSEQ_SOURCE_DIR "/examples/gui/todomvc.long.txt", &text, NULL, NULL));
     g_autoptr(Dataset) runs = runs_from_text(text);
-    g_autoptr(Cases) cases = cases_collect(runs);
+    g_autoptr(Cases) cases = cases_collect(runs, NULL);
     g_autoptr(GArray) focuses = focuses_choose(cases);
     const Focus *focus = &g_array_index(focuses, Focus, 0);
     g_autoptr(Scorer) scorer = scorer_new(cases, focus, 0.4);

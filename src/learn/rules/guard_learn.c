@@ -52,7 +52,7 @@ static GuardSet *search_roughly(Study *study, double effort, double simplicity)
     Job part = job_part(study->job, study->job->threads);
     part.seed = random_next(&study->random);
     SearchOptions quick = {study->options.effort * effort, study->options.simplicity * simplicity};
-    GuardSet *set = search_guards(study->runs, &quick, &part);
+    GuardSet *set = search_guards(study->runs, NULL, &quick, &part);
     guard_set_weigh(set, study->runs, study->first_guessed);
     return set;
 }
@@ -160,7 +160,7 @@ GuardSet *guard_set_learn(const Dataset *runs, const SearchOptions *options, con
                                     ? infer_marks(&study)
                                     : search_roughly(&study, ROUGH_EFFORT, STRICT);
     g_autoptr(Dataset) trusted = cut_doubtful_runs(known, rough);
-    g_autoptr(GuardSet) set = search_guards(trusted, &study.options, job);
+    g_autoptr(GuardSet) set = search_guards(trusted, rough, &study.options, job);
     guard_set_weigh(set, known, known->count);
     /* A search that was cut short may not have caught up with the rough one. */
     bool is_behind = job_was_stopped(job) && count_explained(set) < count_explained(rough);

@@ -35,7 +35,17 @@ typedef struct {
     size_t last_seen; /* The run, from 1, that last gave a case. */
 } Intake;
 
-static void add_cases(Cases *cases, const Run *run, size_t number, Intake *intakes)
+static Event first_misjudged(const GuardSet *guards, const Run *run)
+{
+    Judgement judgement;
+    guard_set_predict(guards, run, 1, &judgement);
+    if (judgement.step && judgement.step <= run_available_length(run))
+        return run->events[judgement.step - 1];
+    return is_marked_blocked(run) && judgement.step != run->mark ? run->events[run->mark - 1]
+                                                                 : NO_EVENT;
+}
+
+static void add_cases(Cases *cases, const Run *run, size_t number, Event misjudged, Intake *intakes)
 {
     size_t most_steps = MAX(STEPS_IN_ALL / cases->guarded_count, FEWEST_STEPS_AN_EVENT);
     for (uint32_t length = known_length(run); length > 0; length--) {
@@ -44,7 +54,8 @@ static void add_cases(Cases *cases, const Run *run, size_t number, Intake *intak
         if (!cases->by_event[event] || intake->last_seen == number)
             continue;
         intake->last_seen = number;
-        Case item = {run->events, length, is_marked_blocked(run) && length == run->mark};
+        Case item = {run->events, length, is_marked_blocked(run) && length == run->mark,
+                     event == misjudged};
         if (intake->steps[item.blocked] >= most_steps)
             continue;
         intake->steps[item.blocked] += case_length(cases, &item);
@@ -52,7 +63,7 @@ static void add_cases(Cases *cases, const Run *run, size_t number, Intake *intak
     }
 }
 
-Cases *cases_collect(const Dataset *runs)
+Cases *cases_collect(const Dataset *runs, const GuardSet *earlier)
 {
     Cases *cases = g_new0(Cases, 1);
     cases->event_count = alphabet_size(runs->alphabet);
@@ -67,7 +78,8 @@ Cases *cases_collect(const Dataset *runs)
     }
     g_autofree Intake *intakes = g_new0(Intake, cases->event_count);
     for (size_t index = 0; cases->guarded_count && index < runs->count; index++)
-        add_cases(cases, &runs->runs[index], index + 1, intakes);
+        add_cases(cases, &runs->runs[index], index + 1,
+                  earlier ? first_misjudged(earlier, &runs->runs[index]) : NO_EVENT, intakes);
     return cases;
 }
 

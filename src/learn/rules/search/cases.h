@@ -1,13 +1,14 @@
 /* For each event that was ever blocked, the runs from which its guard is learned. */
 #pragma once
 
-#include "runs/dataset.h"
+#include "learn/rules/guard_set.h"
 
 /* A run, cut after its last try of the event. */
 typedef struct {
     const Event *events;
     uint32_t length;
-    bool blocked; /* Whether that last try was. */
+    bool blocked;    /* Whether that last try was. */
+    bool surprising; /* Whether earlier guards first went wrong in the run at this event. */
 } Case;
 
 typedef struct {
@@ -18,8 +19,9 @@ typedef struct {
     uint32_t longest;
 } Cases;
 
-/* Where an event has very many cases, keeps a sample that favours the blocked ones. */
-Cases *cases_collect(const Dataset *runs);
+/* Where an event has very many cases, keeps a sample that favours the blocked ones.
+ * `earlier` may be NULL. */
+Cases *cases_collect(const Dataset *runs, const GuardSet *earlier);
 void cases_free(Cases *cases);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cases, cases_free)
 

@@ -12,6 +12,7 @@ enum {
 typedef struct {
     Event event;
     uint32_t earlier[2], recent[2];
+    uint32_t by_surprise[2]; /* As `earlier`, by whether the case is surprising. */
     uint32_t last_case;
     double relevance;
 } Candidate;
@@ -51,6 +52,7 @@ static void tally_case(const Cases *cases, const Case *item, uint32_t number, GA
             continue;
         candidate->last_case = number;
         candidate->earlier[item->blocked]++;
+        candidate->by_surprise[item->surprising]++;
         candidate->recent[item->blocked] += distance <= RECENT_STEPS;
     }
 }
@@ -60,10 +62,11 @@ static GArray *rank_candidates(const Cases *cases, Event guarded, uint32_t *plac
 {
     GArray *candidates = g_array_new(false, false, sizeof(Candidate));
     const GArray *items = cases->by_event[guarded];
-    uint32_t whole[2] = {0};
+    uint32_t whole[2] = {0}, by_surprise[2] = {0};
     for (uint32_t index = 0; index < items->len; index++) {
         const Case *item = &g_array_index(items, Case, index);
         whole[item->blocked]++;
+        by_surprise[item->surprising]++;
         tally_case(cases, item, index + 1, candidates, places);
     }
     for (uint32_t index = 0; index < candidates->len; index++) {
@@ -72,6 +75,7 @@ static GArray *rank_candidates(const Cases *cases, Event guarded, uint32_t *plac
         /* A frequent event can matter together with others though it tells nothing alone. */
         candidate->relevance = information(candidate->earlier, whole) +
                                information(candidate->recent, whole) +
+                               2 * information(candidate->by_surprise, by_surprise) +
                                sqrt(candidate->earlier[0] + candidate->earlier[1]);
     }
     g_array_sort(candidates, by_relevance);

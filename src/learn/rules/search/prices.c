@@ -42,8 +42,8 @@ static double operation_price(const DraftRegister *target, Operation operation)
                                                       [OPERATION_CLEAR] = 0.9,
                                                       [OPERATION_TOGGLE] = 1.8};
     static const double for_counters[OPERATION_COUNT] = {
-        [OPERATION_KEEP] = 2,    [OPERATION_SET] = 2.2,   [OPERATION_CLEAR] = 1.6,
-        [OPERATION_RAISE] = 1.1, [OPERATION_LOWER] = 1.1, [OPERATION_RESET] = 2.2};
+        [OPERATION_KEEP] = 2,    [OPERATION_SET] = 2.2,   [OPERATION_CLEAR] = 1.25,
+        [OPERATION_RAISE] = 1.1, [OPERATION_LOWER] = 1.3, [OPERATION_RESET] = 2.2};
     return (target->top == 1 ? for_flags : for_counters)[operation];
 }
 

@@ -117,14 +117,15 @@ static Dataset *thin_repeats(const Dataset *runs)
     return thinned;
 }
 
-GuardSet *search_guards(const Dataset *runs, const SearchOptions *options, const Job *job)
+GuardSet *search_guards(const Dataset *runs, const GuardSet *earlier, const SearchOptions *options,
+                        const Job *job)
 {
 
     g_autoptr(Dataset) thinned = thin_repeats(runs);
     /* A handful of runs could not pay for any rule at the full price. */
     SearchOptions priced = {options->effort,
                             options->simplicity * CLAMP((double)thinned->count / FEW_RUNS, 0.1, 1)};
-    g_autoptr(Cases) cases = cases_collect(thinned);
+    g_autoptr(Cases) cases = cases_collect(thinned, earlier);
     g_autoptr(GArray) focuses = focuses_choose(cases);
     g_autofree Draft *drafts = g_new(Draft, MIN(focuses->len, FOCUSES_AT_ONCE));
     Search search = {cases, focuses, &priced, job, drafts};
