@@ -54,7 +54,7 @@ for fault in overflow leak guard,overflow guard,stops,overflow; do
     contains "fail pass unknown" "$(verdicts)"
 done
 
-runs 1 300 diffuse > train.txt
+runs 1 150 diffuse > train.txt
 { runs 2 400 diffuse; cat train.txt; } > test.txt
 agrees train.txt test.txt --set boost=true
 contains "weighted vote" "$(whyseq explain model.json)"

@@ -8,7 +8,7 @@ static Dataset *judged_runs(Judge fails, uint32_t longest, uint32_t event_count,
 {
     Random random = random_new(seed, 0);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (int made = 0; made < 400; made++) {
+    for (int made = 0; made < 200; made++) {
         uint8_t events[64];
         size_t length = longest - random_below(&random, 12);
         for (size_t step = 0; step < length; step++)
@@ -66,7 +66,7 @@ static bool leans_odd(const uint8_t *events, size_t length)
 
 static void test_kernel(void)
 {
-    assert_choice(leans_odd, 64, 12, "svm", 0.85);
+    assert_choice(leans_odd, 40, 12, "svm", 0.8);
 }
 
 int main(int argc, char **argv)

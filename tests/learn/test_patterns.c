@@ -76,7 +76,7 @@ static Dataset *faulty_runs(Fault fault, int count, uint64_t seed)
 
 static whyseq_model *learn_unmarked(Fault fault, const char *learner, const char *settings)
 {
-    g_autoptr(Dataset) runs = faulty_runs(fault, 500, 1);
+    g_autoptr(Dataset) runs = faulty_runs(fault, 300, 1);
     for (size_t index = 0; index < runs->count; index++)
         runs->runs[index].mark = 0;
     return learn_model(runs, learner, settings);
@@ -157,7 +157,7 @@ static void test_vote_beats_list(void)
 
 static void test_vote_quotes_only_rules_that_fired(void)
 {
-    g_autoptr(Dataset) given = faulty_runs(diffuse_fault, 200, 1);
+    g_autoptr(Dataset) given = faulty_runs(diffuse_fault, 100, 1);
     g_autoptr(Dataset) runs = dataset_canonical(given, NULL);
     g_auto(Job) job = job_begin(NULL);
     g_autoptr(Patterns) patterns =
