@@ -81,7 +81,7 @@ def accuracy(bench: Bench, runs: Path) -> float:
 
 def speed_row(job: str, ours: float, name: str, theirs: float, target: int) -> Row:
     times = [
-        f"{value:.3g} s" if value >= 1 else f"{value * 1000:.3g} ms" for value in (ours, theirs)
+        f"{value:.2f} s" if value >= 1 else f"{value * 1000:.3g} ms" for value in (ours, theirs)
     ]
     ratio = theirs / ours
     return Row(job, times[0], f"{name} {times[1]}", ratio, f"{target}x", ratio >= target)
