@@ -65,13 +65,14 @@ static bool generate(const Invocation *invocation, const GenerateOptions *chosen
     return !chosen->report || save_report(invocation, suite, chosen->report);
 }
 
-/* Only the suite under repair may be replaced: the other inputs could not be made again. */
 static bool would_replace_input(const GenerateOptions *chosen, const char *path)
 {
     const char *files[] = {chosen->model ? chosen->model : "", chosen->graph ? chosen->graph : ""};
     Invocation single = {files, G_N_ELEMENTS(files)};
-    Invocation listed = {chosen->extend, g_strv_length((char **)chosen->extend)};
-    return is_an_argument(&single, path) || is_an_argument(&listed, path);
+    Invocation extended = {chosen->extend, g_strv_length((char **)chosen->extend)};
+    Invocation repaired = {chosen->repair, g_strv_length((char **)chosen->repair)};
+    return is_an_argument(&single, path) || is_an_argument(&extended, path) ||
+           is_an_argument(&repaired, path);
 }
 
 static int run(const Invocation *invocation)

@@ -6,7 +6,7 @@
 
 typedef struct whyseq_graph whyseq_graph;
 
-/** The settings of whyseq_graph_read: `guards`, `dot-events` and `start`. */
+/** The settings of whyseq_graph_read: `guards`, `dot-events`, `start` and `encoding`. */
 WHYSEQ_API const whyseq_option *whyseq_graph_options(void);
 
 /** Reads DOT, GUITAR's EFG or GraphWalker's JSON, told apart by content; "-" is standard input.

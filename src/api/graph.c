@@ -11,7 +11,7 @@ whyseq_graph *whyseq_graph_read(const char *path, const whyseq_settings *setting
                                 const whyseq_control *control, whyseq_error **error)
 {
     g_auto(Job) job = job_begin(control);
-    g_autoptr(Input) input = input_open(path, NULL, error);
+    g_autoptr(Input) input = input_open(path, whyseq_settings_get(settings, "encoding"), error);
     return input ? graph_read(input, settings, &job, error) : NULL;
 }
 

@@ -10,6 +10,8 @@ const whyseq_option graph_options[] = {
     {"start", WHYSEQ_OPTION_TEXT, "NAME", NULL,
      "The node, event or GraphWalker element at which tests start, instead of the graph's own",
      offsetof(GraphOptions, start)},
+    {"encoding", WHYSEQ_OPTION_TEXT, "NAME", NULL, "Encoding of a graph that is not UTF-8",
+     offsetof(GraphOptions, encoding)},
     {0},
 };
 

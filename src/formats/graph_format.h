@@ -22,6 +22,7 @@ typedef struct {
     int guards;
     int dot_events;
     const char *start;
+    const char *encoding; /* For whoever opens the input. */
 } GraphOptions;
 
 extern const whyseq_option graph_options[];

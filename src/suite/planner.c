@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     const Planning *planning;
+    const Experience *experience;
     Appraiser *appraiser;
     Random random;
     GPtrArray *examples; /* For each kind of example, a GArray of Run. */
@@ -82,7 +83,7 @@ static Event pick_event(Planner *planner)
 {
     Random *random = &planner->random;
     Event step = planner->trial.events[random_below(random, planner->trial.length)];
-    const GArray *causes = appraiser_causes(planner->appraiser, step);
+    const GArray *causes = experience_causes(planner->experience, step);
     if (causes && random_below(random, 2))
         return g_array_index(causes, Event, random_below(random, causes->len));
     const Run *run = random_below(random, 2) ? pick_example(planner) : NULL;
@@ -223,20 +224,17 @@ static void plan_rescue(Planner *planner, const GArray *starved)
 
 bool plan_runs(const Planning *planning, size_t count, Dataset *batch, whyseq_error **error)
 {
-    g_autoptr(Appraiser) appraiser =
-        appraiser_new(planning->panel, planning->runs, alphabet_size(planning->graph->alphabet),
-                      planning->length);
-    g_autoptr(GArray) starved = appraiser_starved_events(appraiser);
+    g_autoptr(Experience) experience =
+        experience_new(planning->panel, planning->runs, alphabet_size(planning->graph->alphabet));
+    g_autoptr(Appraiser) appraiser = appraiser_new(experience, planning->runs, planning->length);
+    g_autoptr(GArray) starved = experience_starved_events(experience);
     g_autoptr(GPtrArray) examples = collect_examples(planning->runs);
     g_autoptr(Logbook) planned = logbook_new();
     g_autofree Event *room = g_new(Event, 2 * (size_t)planning->length);
-    Planner planner = {planning,
-                       appraiser,
-                       random_new(planning->job->seed, planning->runs->count),
-                       examples,
-                       planned,
-                       .best = {room},
-                       .trial = {room + planning->length}};
+    Planner planner = {planning,       experience,
+                       appraiser,      random_new(planning->job->seed, planning->runs->count),
+                       examples,       planned,
+                       .best = {room}, .trial = {room + planning->length}};
     for (unsigned misses = 0; count && misses < MOST_MISSES && !job_should_stop(planning->job);) {
         /* Where the end of a run can fail, its length matters too. */
         bool varies = misses || (panel_judges_endings(planning->panel) && count % 2);
