@@ -1,7 +1,7 @@
 # eval and stats through the command.
 source "$(dirname "$0")/../support/cli.sh"
 
-clipboard_runs >runs.txt
+paste_runs >runs.txt
 printf '%s\n' 'pass: copy paste' 'blocked: type !paste' 'blocked: !paste type' 'pass: paste' >test.txt
 
 same $'learner,train,test,runs,accuracy,baseline,precision,recall\nrules,all,test.txt,4,0.75,0.5,0.666667,1' \

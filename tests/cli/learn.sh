@@ -1,7 +1,7 @@
 # What learn says, and that bad input costs nothing.
 source "$(dirname "$0")/../support/cli.sh"
 
-clipboard_runs >runs.txt
+paste_runs >runs.txt
 contains "majority baseline" "$(whyseq learn runs.txt -o model.json)"
 cp model.json before.json
 

@@ -1,7 +1,7 @@
 # The forms of predict's output, and that it streams the same way however it is divided.
 source "$(dirname "$0")/../support/cli.sh"
 
-clipboard_runs >runs.txt
+paste_runs >runs.txt
 whyseq learn runs.txt --learner rules -o model.json >/dev/null
 printf '%s\n' '# a suite' 'blocked: copy !paste' '"a\tb" pass: type paste' 'copy cut' 'paste cut' >suite.txt
 

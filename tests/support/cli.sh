@@ -31,8 +31,8 @@ refuses() {
     contains "$part" "$message"
 }
 
-# clipboard_runs: every run of four steps in an editor where paste needs an earlier copy.
-clipboard_runs() {
+# paste_runs: every run of four steps in an editor where paste needs an earlier copy.
+paste_runs() {
     printf '%s\n' {copy,paste,type}\ {copy,paste,type}\ {copy,paste,type}\ {copy,paste,type} |
         sed -E 's/^((type )*)paste/blocked: \1!paste/; t; s/^/pass: /'
 }
