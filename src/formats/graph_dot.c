@@ -168,6 +168,17 @@ static bool start_at_state(const DotReader *reader, whyseq_error **error)
     return true;
 }
 
+/* Graphviz takes one for a letter, so it silently makes another node. */
+static bool check_spaces(const GraphReading *reading, Agraph_t *dot, whyseq_error **error)
+{
+    for (Agnode_t *node = agfstnode(dot); node; node = agnxtnode(dot, node))
+        if (strstr(agnameof(node), "\u00a0"))
+            return fail_graph(error, reading,
+                              "the node \"%s\" holds a no-break space; use a plain space",
+                              agnameof(node));
+    return true;
+}
+
 static bool convert(const GraphReading *reading, Agraph_t *dot, whyseq_error **error)
 {
     g_autoptr(GHashTable) vertices = g_hash_table_new(NULL, NULL);
@@ -190,7 +201,7 @@ static bool parse(const GraphReading *reading, whyseq_error **error)
     agreadline(1);
     Agraph_t *dot = agmemread(reading->text);
     if (dot && agerrors() < AGERR) {
-        bool converted = convert(reading, dot, error);
+        bool converted = check_spaces(reading, dot, error) && convert(reading, dot, error);
         agclose(dot);
         return converted;
     }

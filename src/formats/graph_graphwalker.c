@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     const GraphReading *reading;
     GHashTable *shared_states; /* Name to vertex. */
+    GPtrArray *lone_states;    /* Those that only one vertex has. */
     bool several_models;
     bool has_start;
     size_t blocked, unnamed, guarded;
@@ -69,24 +70,35 @@ static bool fail_id(whyseq_error **error, const WalkerReader *reader, const char
                       reader->model_name, kind);
 }
 
+/* Vertices that share a state are one. */
+static uint32_t find_vertex(WalkerReader *reader, const GraphElement *element, const char *shared)
+{
+    Graph *graph = reader->reading->graph;
+    g_autofree char *key = shared ? g_utf8_normalize(shared, -1, G_NORMALIZE_NFC) : NULL;
+    char *kept = key ? g_string_chunk_insert_const(graph->text, key) : NULL;
+    uint32_t vertex = key ? GPOINTER_TO_UINT(g_hash_table_lookup(reader->shared_states, key)) : 0;
+    if (vertex) {
+        g_ptr_array_remove(reader->lone_states, kept);
+        return vertex;
+    }
+    vertex = graph_add_vertex(graph, element->name ? element->name : element->id);
+    if (key) {
+        g_hash_table_insert(reader->shared_states, kept, GUINT_TO_POINTER(vertex));
+        g_ptr_array_add(reader->lone_states, kept);
+    }
+    return vertex;
+}
+
 static bool read_vertex(WalkerReader *reader, const json_t *json, whyseq_error **error)
 {
     Graph *graph = reader->reading->graph;
     Place place = {element_of(reader, json), NO_INDEX};
     if (!place.element.id || g_hash_table_contains(reader->places, place.element.id))
         return fail_id(error, reader, "a vertex");
-    const char *shared = text_of(json, "sharedState");
     if (is_blocked(json)) {
         reader->blocked++;
     } else {
-        place.vertex =
-            shared ? GPOINTER_TO_UINT(g_hash_table_lookup(reader->shared_states, shared)) : 0;
-        if (!place.vertex)
-            place.vertex =
-                graph_add_vertex(graph, place.element.name ? place.element.name : place.element.id);
-        if (shared)
-            g_hash_table_insert(reader->shared_states, (char *)shared,
-                                GUINT_TO_POINTER(place.vertex));
+        place.vertex = find_vertex(reader, &place.element, text_of(json, "sharedState"));
         if (claims_start(reader, &place.element))
             graph->start = place.vertex;
     }
@@ -193,6 +205,11 @@ static void add_notes(const WalkerReader *reader)
                      : "Tests take those edges as if open and may be blocked there, unless a "
                        "--model has learned the guards or you give --guards avoid",
                  reader->guards->str, reader->guarded > GUARDS_SHOWN ? "\n    ..." : "");
+    if (reader->several_models && reader->lone_states->len)
+        job_note(reading->job,
+                 "%s: %u shared state(s), such as \"%s\", have one vertex and join nothing; check "
+                 "their spelling",
+                 file, reader->lone_states->len, (const char *)reader->lone_states->pdata[0]);
     if (reader->blocked)
         job_note(reading->job, "%s: left out %zu element(s) that are blocked or touch one that is",
                  file, reader->blocked);
@@ -214,8 +231,10 @@ bool graph_read_graphwalker(const GraphReading *reading, whyseq_error **error)
                           "this JSON has no list of \"models\"; a graph must be DOT, GUITAR's EFG "
                           "or GraphWalker's JSON");
     g_autoptr(GHashTable) shared_states = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) lone_states = g_ptr_array_new();
     g_autoptr(GString) guards = g_string_new(NULL);
-    WalkerReader reader = {reading, shared_states, json_array_size(models) > 1, .guards = guards};
+    WalkerReader reader = {reading, shared_states, lone_states, json_array_size(models) > 1,
+                           .guards = guards};
     for (size_t index = 0; index < json_array_size(models); index++)
         if (!read_model(&reader, json_array_get(models, index), index, error))
             return false;

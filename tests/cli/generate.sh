@@ -54,6 +54,7 @@ same $'a b\na b' "$(<suite)"
 contains "2 of 2" "$(report --graph - <<<'graph { a -- b }')"
 refuses "stuck before step 3" whyseq generate --graph - --cover random:1 --length 3 <<<'digraph { a -> b }'
 refuses "syntax error in line 2" whyseq generate --graph - <<<$'digraph {\n a -> ; }'
+refuses "no-break space" whyseq generate --graph - <<<$'digraph { a ->\xc2\xa0b }'
 refuses "names nothing" whyseq generate --graph dialog.dot --start nowhere
 for empty in '' 'digraph {}' '{"models":[]}' '<EFG><Events/><EventGraph/></EFG>'; do
     refuses "the graph is empty" whyseq generate --graph - <<<"$empty"
@@ -69,6 +70,7 @@ contains "5 of 6" "$(report --graph shop.json --guards avoid)"
 said=$(sed 's/"name": "v_Payment"/"properties": {"blocked": true}/' shop.json | report --graph -)
 contains "left out 4 element" "$said"
 contains "3 of 3" "$said"
+contains 'such as "Basket"' "$(sed '0,/BASKET/s//Basket/' shop.json | report --graph -)"
 refuses "startElementId" whyseq generate --graph <(grep -v startElementId shop.json)
 refuses "names no vertex" whyseq generate --graph <(sed 's/"targetVertexId": "v1"/"targetVertexId": "v9"/' shop.json)
 refuses ":3: malformed JSON" whyseq generate --graph <(head -3 shop.json | head -c -1)
