@@ -35,7 +35,7 @@ def run(bench: Bench) -> Iterator[Row]:
         random.write_text("".join(random_lines[:budget]))
         model = learn(bench, explored)
         yield compare_errors(
-            f"Explore TodoMVC in Chromium, {budget} runs",
+            f"Explore TodoMVC in Chromium, {budget} runs of up to 20 steps",
             bench.error_percent(model, fresh),
             bench.error_percent(learn(bench, random), fresh),
         )

@@ -103,7 +103,7 @@ def compare_errors(job: str, explored: float, random: float) -> Row:
     return Row(
         job,
         f"{explored:.2f}% misjudged",
-        f"random runs {random:.2f}%",
+        f"random runs of 10 steps {random:.2f}%",
         random / explored if explored else None,
         "2x",
         2 * explored <= random,
@@ -118,7 +118,7 @@ def exploration(bench: Bench, program: str) -> Iterator[Row]:
     for budget in (500,) if bench.quick else (500, 2000):
         bench.run("explore", "--run", command, "--events", events, "--budget", budget, "-o", runs)
         yield compare_errors(
-            f"Explore simulated GUI {program}, {budget} runs",
+            f"Explore simulated GUI {program}, {budget} runs of up to 20 steps",
             bench.error_percent(learn(bench, runs), fresh),
             bench.error_percent(learn(bench, bench.simulate(program, budget, 10, 1)), fresh),
         )
@@ -174,5 +174,5 @@ def run(bench: Bench) -> Iterator[Row]:
     for seed in range(1, 3 if bench.quick else 6):
         yield pair_suite(bench, f"30:{seed}")
     yield from edge_coverage(bench)
-    for program in ("30:4", "100:4") if bench.quick else ("30:4", "100:4", "100:5"):
+    for program in ("30:6", "100:5") if bench.quick else ("30:6", "100:5", "100:6"):
         yield from exploration(bench, program)

@@ -257,7 +257,7 @@ int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
     g_autoptr(Dataset) runs = toy_runs("cmpd", 3000, 8, 1);
-    g_autoptr(whyseq_model) model = compound_rules = learn_model(runs, "rules", NULL);
+    compound_rules = learn_model(runs, "rules", NULL);
     g_test_add_func("/generate/free-covers", test_free_covers);
     g_test_add_func("/generate/covers-what-can-run", test_covers_what_can_run);
     g_test_add_func("/generate/gap-names-the-rule", test_gap_names_the_rule);
@@ -268,5 +268,7 @@ int main(int count, char **arguments)
     g_test_add_func("/generate/repair/keeps-coverage", test_repair_keeps_coverage);
     g_test_add_func("/generate/repair/deletes", test_repair_deletes_the_impossible);
     g_test_add_func("/generate/stopping", test_stopping_is_reported);
-    return g_test_run();
+    int status = g_test_run();
+    whyseq_model_free(compound_rules);
+    return status;
 }
