@@ -69,7 +69,7 @@ def paper_programs(bench: Bench) -> Iterator[Row]:
 
 def simulated_guis(bench: Bench) -> Iterator[Row]:
     errors = []
-    for seed in range(31, 34 if bench.quick else 51):
+    for seed in range(61, 64 if bench.quick else 81):
         model, _ = learn(bench, bench.simulate(f"100:{seed}", 5000, 10, 1))
         errors.append(bench.error_percent(model, bench.simulate(f"100:{seed}", 3000, 20, 2)))
     yield Row(

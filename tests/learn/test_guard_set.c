@@ -30,7 +30,7 @@ static void randomise_register(GuardSet *set, size_t index, Random *random)
     target->start = random_below(random, target->top + 1);
     target->usual = random_below(random, 4) ? OPERATION_KEEP : random_operation(target, random);
     target->effects = g_new(Effect, EVENTS);
-    for (Event event = 0; event < EVENTS; event++) {
+    for (unsigned event = 0; event < EVENTS; event++) {
         Effect effect = {event, random_operation(target, random), random_operation(target, random)};
         if (index + 1 < set->register_count && random_below(random, set->register_count) < 3)
             effect.condition = random_test(set, index + 1, random);
