@@ -16,7 +16,7 @@ static inline Members only(unsigned member)
 
 #define FOR_EACH_MEMBER(member, members)                                                           \
     for (Members member##_left = (members), member;                                                \
-         member##_left && ((member) = __builtin_ctzll(member##_left), true);                         \
+         member##_left && ((member) = __builtin_ctzll(member##_left), true);                       \
          member##_left &= member##_left - 1)
 
 typedef struct {

@@ -9,8 +9,7 @@
 
 void prices_init(Prices *prices, size_t event_count, size_t most_tries, double scale)
 {
-    *prices = (Prices){
-        .scale = DISCOUNT * scale, .support = fmin(3 * scale, 3), .event = log(event_count)};
+    *prices = (Prices){.scale = DISCOUNT * scale, .event = log(event_count)};
     for (unsigned count = 0; count < FOCUS_EVENTS; count++)
         prices->subset[count + 1] =
             prices->subset[count] + log(fmax(((double)event_count - count) / (count + 1), 1.5));
@@ -86,8 +85,13 @@ static double outcomes_price(const Prices *prices, int32_t tried, int32_t blocke
            prices->one_class[tried - blocked];
 }
 
-/* Rules may only name risks: one that is safer than the remainder, or that a couple of wrong labels
- * could explain, counts as part of it. */
+/* A step or two may be wrong labels, which an intricate enough rule would always fit. */
+static double doubt_price(const Prices *prices, int32_t blocked)
+{
+    return prices->scale * 4 * MAX(3 - blocked, 0);
+}
+
+/* Rules may only name risks: one that is safer than the remainder counts as part of it. */
 double tally_price(const Prices *prices, const Tally *tally)
 {
     int32_t tried = tally->tried[MAX_RULES], blocked = tally->blocked[MAX_RULES];
@@ -95,10 +99,10 @@ double tally_price(const Prices *prices, const Tally *tally)
     for (unsigned rule = 0; rule < MAX_RULES; rule++) {
         if (!tally->tried[rule])
             continue;
-        if (tally->blocked[rule] >= prices->support &&
-            (int64_t)tally->blocked[rule] * tally->tried[MAX_RULES] >
-                (int64_t)tally->blocked[MAX_RULES] * tally->tried[rule]) {
-            price += outcomes_price(prices, tally->tried[rule], tally->blocked[rule]);
+        if ((int64_t)tally->blocked[rule] * tally->tried[MAX_RULES] >
+            (int64_t)tally->blocked[MAX_RULES] * tally->tried[rule]) {
+            price += outcomes_price(prices, tally->tried[rule], tally->blocked[rule]) +
+                     doubt_price(prices, tally->blocked[rule]);
         } else {
             tried += tally->tried[rule];
             blocked += tally->blocked[rule];

@@ -6,7 +6,6 @@
 
 typedef struct {
     double scale;                     /* Of the prices of registers and guards. */
-    int32_t support;                  /* The fewest blocked steps that can make a rule. */
     double event;                     /* Of naming one event. */
     double subset[FOCUS_EVENTS + 1];  /* Of naming so many. */
     double *one_class, *both_classes; /* Logarithms of rising factorials, by count. */
