@@ -59,7 +59,7 @@ static bool find_shortest(void *user_data, const whyseq_hypothesis *guess, whyse
         Pair pair = teacher->queue[done];
         if (teacher->verdicts[pair.target] != guess->verdicts[pair.guess])
             break;
-        for (uint16_t event = 0; event < teacher->event_count; event++) {
+        for (unsigned event = 0; event < teacher->event_count; event++) {
             Pair next = {teacher->next[pair.target][event],
                          guess->next[pair.guess * teacher->event_count + event], done, event};
             if (!teacher->seen[next.target][next.guess])

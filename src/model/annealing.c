@@ -8,6 +8,8 @@
 #define STATES (ANNEALED_STATES + 1)
 #define BLOCKED_STATE ANNEALED_STATES
 #define ROW 16
+/* Every third chain keeps to this many, which with many events is all that it can search. */
+#define FEW_STATES 3
 
 #define EDGE_BITS 4.0
 #define MISTAKE_BITS 3.0
@@ -39,6 +41,7 @@ typedef struct {
     const Sample *sample;
     Random random;
     Edges *edges;
+    uint8_t target_count; /* Moves lead only to the states below it, and to the blocked one. */
     uint8_t reachable[STATES];
     unsigned reachable_count;
     unsigned moving_edges; /* Those of reachable states that are not loops. */
@@ -177,7 +180,9 @@ static void try_move(Chain *chain, double heat)
     uint8_t state = chain->reachable[random_below(random, chain->reachable_count)];
     uint8_t *edge = &chain->edges[random_below(random, chain->sample->event_count)][state];
     uint8_t old_target = *edge;
-    uint8_t target = random_below(random, ANNEALED_STATES + chain->sample->has_blocked);
+    uint8_t target = random_below(random, chain->target_count + chain->sample->has_blocked);
+    if (target == chain->target_count)
+        target = BLOCKED_STATE;
     if (!random_below(random, 4))
         target = state;
     if (target == old_target)
@@ -265,7 +270,8 @@ Dfa *anneal_automaton(const Dfa *seed, const Dataset *runs, unsigned chain_count
     g_autofree Chain *chains = g_new(Chain, chain_count);
     for (unsigned index = 0; index < chain_count; index++)
         chains[index] =
-            (Chain){&sample, random_new(job->seed, index), seed_edges(seed, sample.event_count)};
+            (Chain){&sample, random_new(job->seed, index), seed_edges(seed, sample.event_count),
+                    index % 3 == 2 ? FEW_STATES : ANNEALED_STATES};
     parallel_for(job->threads, chain_count, run_chain, &(Annealing){chains, job});
     const Chain *best = chains;
     for (unsigned index = 1; index < chain_count; index++)

@@ -82,7 +82,7 @@ static void find_examples(AutomatonModel *automaton)
             continue;
         if (verdict_is_bad(dfa->verdicts[state]) && !automaton->doomed[state])
             automaton->endings[state].rule = rule_count++;
-        for (Event event = 0; event < dfa->event_count; event++) {
+        for (uint32_t event = 0; event < dfa->event_count; event++) {
             uint32_t next = dfa_step(dfa, state, event);
             if (!rank[next]) {
                 rank[next] = rank[state] + 1;

@@ -9,7 +9,7 @@
 /* Selection sorts scores into this many bins across the margin. */
 #define BINS 1024
 /* The share of the remaining work that one level may take. */
-#define LEVEL_SHARE (1.0 / 16)
+#define LEVEL_SHARE (1.0 / 22)
 /* How far to go on after the best automaton was finished. More edges seldom describe it better. */
 #define EXTRA_LEVELS 4
 #define OVERWHELMING_BITS 60.0
@@ -211,7 +211,7 @@ static void follow_opening(Search *search)
 }
 
 Dfa *beam_search(const PrefixTree *tree, const EdgePrior *prior, const Beam *beam, const Job *job,
-                 whyseq_error **error)
+                 bool *finished, whyseq_error **error)
 {
     g_autofree double *edge_bits = g_new(double, tree->first_plain + 1);
     Search search = {lineage_new(tree, beam->noise, job->threads),
@@ -220,12 +220,14 @@ Dfa *beam_search(const PrefixTree *tree, const EdgePrior *prior, const Beam *bea
                      job,
                      edge_bits,
                      .best.score = -INFINITY};
+    search.lineage.evidence.alike_bits += beam->boldness;
     if (beam->opening)
         follow_opening(&search);
     while (advance(&search))
         ;
     /* If none was finished, one that is not must do. */
-    size_t unfinished = search.best.score == -INFINITY ? lineage_width(&search.lineage) : 0;
+    *finished = search.best.score > -INFINITY;
+    size_t unfinished = *finished ? 0 : lineage_width(&search.lineage);
     for (size_t index = 0; index < unfinished; index++)
         keep_better(&search.best, finish_at(&search, index));
     Merger *merger = lineage_walk(&search.lineage, 0, search.best.level, search.best.index);

@@ -12,12 +12,14 @@ typedef struct {
     /* How many of the heaviest blue nodes to score. The one whose choice is clearest is decided. */
     size_t blues;
     double work;      /* The beam narrows as this is spent. */
+    double boldness;  /* Bits by which it trusts strong evidence more than usual. */
     double last_work; /* What finishing greedily may take after that. */
     double most_bits; /* The search ends once the edges alone take more. */
     /* NULL, or an automaton to follow until the evidence for it is overwhelming. */
     const Dfa *opening;
 } Beam;
 
-/* The likeliest automaton found, not minimised. It does not depend on the job's threads. */
+/* The likeliest automaton found, not minimised. It does not depend on the job's threads.
+ * `finished` says whether it got to decide every edge. */
 Dfa *beam_search(const PrefixTree *tree, const EdgePrior *prior, const Beam *beam, const Job *job,
-                 whyseq_error **error);
+                 bool *finished, whyseq_error **error);

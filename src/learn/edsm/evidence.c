@@ -9,7 +9,6 @@
 
 /* Two votes are compared, and either may be wrong; but one is often the sum of many. */
 #define LOST_A_WRONG_LABEL 1.5
-/* The odds against two different states sharing most of their future. */
 #define ALIKE_BITS 6.0
 /* What an automaton of the expected size costs for its size alone. The cost grows with the cube, so
  * that no search puts off merging for ever. */
@@ -35,7 +34,7 @@ static void weigh_votes(Evidence *evidence, const PrefixTree *tree, int kind, do
 
 Evidence evidence_of(const PrefixTree *tree, double noise)
 {
-    Evidence evidence = {.noise = (float)noise};
+    Evidence evidence = {.noise = (float)noise, .alike_bits = ALIKE_BITS};
     if (noise > 0) {
         evidence.bits_a_lost_vote = (float)log2((1 - noise) / noise);
         evidence.slack = LOST_VOTE_SLACK;
@@ -48,14 +47,14 @@ Evidence evidence_of(const PrefixTree *tree, double noise)
 
 double tally_merit(const Tally *tally, const Evidence *evidence)
 {
-    if (tally->bits <= ALIKE_BITS && !tally->lost)
+    if (tally->bits <= evidence->alike_bits && !tally->lost)
         return tally->bits;
     double lost = (double)tally->lost;
     double agreement = fmax(tally->bits + lost * evidence->bits_a_lost_vote, 0);
     double expected = LOST_A_WRONG_LABEL * evidence->noise * (double)tally->compared;
     double surprise =
         lost > expected ? lost * log2(lost / expected) - (lost - expected) * M_LOG2E : 0;
-    return fmin(tally->bits, ALIKE_BITS + log2(1 + agreement) - surprise);
+    return fmin(tally->bits, evidence->alike_bits + log2(1 + agreement) - surprise);
 }
 
 EdgePrior edge_prior_new(size_t state_limit, double expected_states)

@@ -15,7 +15,8 @@ typedef struct {
     float noise, bits_a_lost_vote;
     /* A merge is refused once it loses more votes than `slack` + `slope` * the votes compared. */
     float slack, slope;
-    double total; /* What merging all nodes of equal verdict would gain. */
+    double alike_bits; /* The odds against two different states sharing most of their future. */
+    double total;      /* What merging all nodes of equal verdict would gain. */
 } Evidence;
 
 /* `noise` is the chance that a label is wrong; with 0 any conflict refuses a merge. */

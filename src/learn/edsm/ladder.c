@@ -6,9 +6,9 @@
 #include "learn/edsm/detours.h"
 #include "model/annealing.h"
 
-/* Shares of the bits that listing the verdicts takes. */
+#define FULL_SEARCH_BITS 1000
+/* A share of the bits that listing the verdicts takes. */
 #define CONVINCING_SHARE 0.8
-#define PROMISING_SHARE 1.0
 
 /* An automaton ends the search if it fits every run and made few guesses, or if it is convincing
  * and this many more rungs come within a few bits of it. */
@@ -23,17 +23,20 @@
 /* Work is counted in pairs of nodes. Each budget grows by WORK_A_NODE with the tree. */
 #define GREEDY_WORK 2e7
 #define DETOUR_WORK 2e7
-#define WORK_A_NODE 60
+#define REOPENED_WORK 5e7
+#define WORK_A_NODE 30
 #define ANNEALING_CHAINS 6
 
 #define CLEAN 0.0
 #define NOISY 0.015
 #define VERY_NOISY 0.06
+#define REOPENED_WIDTH 4096
 #define ANY_WIDTH (1 << 18)
 
-/* Columns: noise, width, blue nodes scored, work. A width of 0 ends a table. */
-static const Beam greedy_rungs[] = {{CLEAN, 1, 1}, {NOISY, 1, 1}, {0}};
-static const Beam quick_rungs[] = {{CLEAN, 1, 1}, {CLEAN, 8, 1, 2e6}, {CLEAN, 1, 8, 2e6}, {0}};
+/* Columns: noise, width, blue nodes scored, work, boldness. A width of 0 ends a table. */
+static const Beam clean_greedy[] = {{CLEAN, 1, 1}, {0}};
+static const Beam noisy_greedy[] = {{NOISY, 1, 1}, {0}};
+static const Beam quick_rungs[] = {{CLEAN, 8, 1, 2e6}, {CLEAN, 1, 8, 2e6}, {0}};
 static const Beam narrow_rungs[] = {
     {NOISY, 1, 8, 5e6},       {CLEAN, 64, 1, 1e7},
     {NOISY, 32, 1, 1e7},      {CLEAN, 16, 8, 2e7},
@@ -43,8 +46,8 @@ static const Beam narrow_rungs[] = {
 };
 /* Each way of choosing the blue node solves problems that the others do not. */
 static const Beam wide_rungs[] = {
-    {CLEAN, ANY_WIDTH, 6, 1.5e8}, {CLEAN, ANY_WIDTH, 1, 1.5e8}, {NOISY, ANY_WIDTH, 4, 1.5e8},
-    {CLEAN, ANY_WIDTH, 20, 6e8},  {CLEAN, ANY_WIDTH, 2, 6e8},   {0},
+    {CLEAN, ANY_WIDTH, 1, 1e8, 4}, {CLEAN, ANY_WIDTH, 4, 2e8, 4},    {NOISY, ANY_WIDTH, 1, 8e7},
+    {CLEAN, ANY_WIDTH, 1, 1e9, 3}, {CLEAN, ANY_WIDTH, 16, 2.5e8, 2}, {0},
 };
 
 typedef struct {
@@ -57,6 +60,7 @@ typedef struct {
     double verdict_bits; /* To list the verdicts without any automaton. */
     Finding *finding;
     int confirmations;
+    bool any_finished;
     whyseq_error *error;
 } Ladder;
 
@@ -126,49 +130,76 @@ static double budget(const Ladder *ladder, double work)
     return work + WORK_A_NODE * (double)ladder->tree.node_count;
 }
 
-static void improve(Ladder *ladder, Contender *contender, double noise)
+static Contender run_beam(Ladder *ladder, Beam rung, double effort, const Dfa *opening)
 {
-    if (!contender->dfa || is_settled(contender) ||
-        contender->bits > PROMISING_SHARE * ladder->verdict_bits)
-        return;
-    double work = ladder->options->effort * budget(ladder, DETOUR_WORK);
-    Contender improved = measure(ladder, take_detours(&ladder->tree, &ladder->prior, contender->dfa,
-                                                      noise, work, ladder->job, &ladder->error));
-    bool better = improved.dfa && improved.bits < contender->bits;
-    contender_clear(better ? contender : &improved);
-    if (better)
-        *contender = improved;
+    const Contender *best = &ladder->finding->best;
+    rung.work = effort * (rung.work ? budget(ladder, rung.work) : 0);
+    rung.last_work = budget(ladder, GREEDY_WORK);
+    rung.most_bits = best->dfa ? fmax(best->bits, ladder->verdict_bits) : INFINITY;
+    rung.opening = opening;
+    bool finished = false;
+    Dfa *dfa =
+        beam_search(&ladder->tree, &ladder->prior, &rung, ladder->job, &finished, &ladder->error);
+    ladder->any_finished |= finished;
+    return measure(ladder, dfa);
 }
 
-static void climb(Ladder *ladder, const Beam *rungs, double effort, bool with_detours)
+static bool is_worth_improving(const Ladder *ladder, const Contender *contender)
 {
-    for (; rungs->width && !is_over(ladder); rungs++) {
-        Beam rung = *rungs;
-        if (!suits_the_noise(ladder, &rung))
+    return contender->dfa && !is_settled(contender) && contender->bits < ladder->verdict_bits;
+}
+
+/* Takes `rival`. */
+static void keep_shorter(Contender *contender, Contender rival)
+{
+    bool shorter = rival.dfa && rival.bits < contender->bits;
+    contender_clear(shorter ? contender : &rival);
+    if (shorter)
+        *contender = rival;
+}
+
+static void try_detours(Ladder *ladder, Contender *contender, double noise)
+{
+    if (!is_worth_improving(ladder, contender))
+        return;
+    double work = ladder->options->effort * budget(ladder, DETOUR_WORK);
+    Dfa *dfa = take_detours(&ladder->tree, &ladder->prior, contender->dfa, noise, work, ladder->job,
+                            &ladder->error);
+    keep_shorter(contender, measure(ladder, dfa));
+}
+
+static void improve(Ladder *ladder, Contender *found, const Beam *rung, double effort)
+{
+    /* A wide beam has narrowed by the time it has found the right opening. */
+    if (rung->width == ANY_WIDTH && is_worth_improving(ladder, found)) {
+        Beam again = {rung->noise, REOPENED_WIDTH, 1, REOPENED_WORK};
+        keep_shorter(found, run_beam(ladder, again, effort, found->dfa));
+    }
+    try_detours(ladder, found, rung->noise);
+    /* What passes for wrong labels may be a flaw in the automaton, and the other way round. */
+    if (ladder->options->tolerant && found->bits < ladder->finding->best.bits)
+        try_detours(ladder, found, rung->noise == CLEAN ? NOISY : CLEAN);
+}
+
+static void climb(Ladder *ladder, const Beam *rungs, double effort, bool improving)
+{
+    for (const Beam *rung = rungs; rung->width && !is_over(ladder); rung++) {
+        if (!suits_the_noise(ladder, rung))
             continue;
-        const Contender *best = &ladder->finding->best;
-        rung.work = effort * budget(ladder, rung.work);
-        rung.last_work = budget(ladder, GREEDY_WORK);
-        rung.most_bits = best->dfa ? fmax(best->bits, ladder->verdict_bits) : INFINITY;
-        rung.opening = ladder->opening;
-        Contender found = measure(
-            ladder, beam_search(&ladder->tree, &ladder->prior, &rung, ladder->job, &ladder->error));
-        if (with_detours)
-            improve(ladder, &found, rung.noise);
-        /* What passes for wrong labels may be a flaw in the automaton, and the other way round. */
-        if (with_detours && ladder->options->tolerant && (!best->dfa || found.bits < best->bits))
-            improve(ladder, &found, rung.noise == CLEAN ? NOISY : CLEAN);
-        consider(ladder, found, rung.width > 1 || with_detours ? "search" : "greedy merging");
+        Contender found = run_beam(ladder, *rung, effort, ladder->opening);
+        if (improving)
+            improve(ladder, &found, rung, effort);
+        consider(ladder, found, rung->work || improving ? "search" : "greedy merging");
     }
 }
 
-/* The log of how many runs there could be, were they all as long as these, over that of their
- * number. Merging lives on runs that share their ends, which few do if this is large. */
-static double sparseness(const Ladder *ladder)
+/* Whether there could be far more runs of this length than there are. Then they seldom share an
+ * end, and only marked steps give merging any evidence. */
+static bool runs_are_long(const Ladder *ladder)
 {
     double run_count = (double)ladder->runs->count + 2;
-    return (ladder->tree.node_count - ladder->tree.first_plain) / run_count *
-           log2(MAX(ladder->tree.event_count, 1)) / log2(run_count);
+    double own_nodes = (ladder->tree.node_count - ladder->tree.first_plain) / run_count;
+    return own_nodes * log2(MAX(ladder->tree.event_count, 1)) > 2 * log2(run_count);
 }
 
 static void anneal(Ladder *ladder)
@@ -176,29 +207,44 @@ static void anneal(Ladder *ladder)
     const Finding *finding = ladder->finding;
     if (is_over(ladder) || ladder->options->states <= ANNEALED_STATES ||
         (finding->convincing && finding->best.dfa->state_count > 4 * ANNEALED_STATES &&
-         sparseness(ladder) < 2))
+         !runs_are_long(ladder)))
         return;
     unsigned chains = (unsigned)ceil(ANNEALING_CHAINS * ladder->options->effort);
     Dfa *dfa = anneal_automaton(NULL, ladder->runs, chains, ladder->job, &ladder->error);
     consider(ladder, measure(ladder, dfa), "annealing");
 }
 
+static void search_widely(Ladder *ladder)
+{
+    Finding *finding = ladder->finding;
+    double bits_before = finding->best.bits;
+    job_progress(ladder->job, "searching widely", 0);
+    /* A few verdicts could not bear out what a long search finds. */
+    double worth = fmin(1, pow(ladder->verdict_bits / FULL_SEARCH_BITS, 3));
+    climb(ladder, wide_rungs, ladder->options->effort * worth, true);
+    finding->needed_wide_search = finding->convincing && finding->best.bits < bits_before;
+}
+
 static void search(Ladder *ladder, bool may_go_wide)
 {
     double effort = ladder->options->effort;
-    climb(ladder, quick_rungs, effort, false);
-    ladder->confirmations = 0;
-    climb(ladder, sparseness(ladder) < 2 ? narrow_rungs : greedy_rungs, effort, true);
-    anneal(ladder);
-    /* Marked steps give evidence enough for a narrow search, and a few verdicts could not bear out
-     * what a wide one finds. */
-    if (!may_go_wide || is_over(ladder) || sparseness(ladder) >= 2 || ladder->tree.has_stops)
+    bool has_evidence = ladder->tree.has_stops || !runs_are_long(ladder);
+    climb(ladder, clean_greedy, 0, false);
+    if (effort == 0 || !has_evidence || !ladder->any_finished)
+        climb(ladder, noisy_greedy, 0, false);
+    if (effort == 0)
         return;
-    double bits_before = ladder->finding->best.bits;
-    job_progress(ladder->job, "searching widely", 0);
-    climb(ladder, wide_rungs, effort * fmin(1, pow(ladder->verdict_bits / 1000, 3)), true);
-    ladder->finding->needed_wide_search =
-        ladder->finding->convincing && ladder->finding->best.bits < bits_before;
+    /* Where even greedy merging runs out of work or states, a beam would too. */
+    bool may_merge = has_evidence && ladder->any_finished;
+    if (may_merge) {
+        climb(ladder, quick_rungs, effort, false);
+        ladder->confirmations = 0;
+        climb(ladder, narrow_rungs, effort, true);
+    }
+    anneal(ladder);
+    /* Marked steps give evidence enough for a narrow beam. */
+    if (may_merge && may_go_wide && !ladder->tree.has_stops && !is_over(ladder))
+        search_widely(ladder);
 }
 
 bool climb_ladder(const Dataset *runs, const EdsmOptions *options, const Finding *earlier,
@@ -212,10 +258,7 @@ bool climb_ladder(const Dataset *runs, const EdsmOptions *options, const Finding
         double expected = ladder.verdict_bits / BITS_AN_EDGE / MAX(ladder.tree.event_count, 1);
         ladder.prior =
             edge_prior_new(ladder.tree.first_plain, fmax(expected, FEWEST_EXPECTED_STATES));
-        if (options->effort > 0)
-            search(&ladder, !earlier);
-        else
-            climb(&ladder, greedy_rungs, 0, false);
+        search(&ladder, !earlier);
     }
     prefix_tree_clear(&ladder.tree);
     edge_prior_clear(&ladder.prior);

@@ -1,6 +1,6 @@
 #include "learn/lstar/examiners.h"
 
-#define TESTS_AN_EDGE 100
+#define TESTS_AN_EDGE 300
 #define FEWEST_TESTS 20000
 
 /* Batches start small, because the tests after a counterexample are wasted. */

@@ -13,7 +13,7 @@ static Dfa *reorder_events(const Dfa *hypothesis, const Event *map, whyseq_error
     Dfa *dfa = dfa_new(hypothesis->state_count, hypothesis->event_count, error);
     for (uint32_t state = 0; dfa && state < dfa->state_count; state++) {
         dfa->verdicts[state] = hypothesis->verdicts[state];
-        for (Event event = 0; event < dfa->event_count; event++)
+        for (uint32_t event = 0; event < dfa->event_count; event++)
             dfa->next[(size_t)state * dfa->event_count + map[event]] =
                 dfa_step(hypothesis, state, event);
     }

@@ -21,7 +21,7 @@ const whyseq_option lstar_options[] = {
      "the most events in all queries (10 million to a model, a billion to a live system)",
      offsetof(LstarOptions, steps), 1, 1e15},
     {"tests", WHYSEQ_OPTION_INTEGER, "N", NULL,
-     "the random tests that a live system's automaton must pass (100 an edge, at least 20000)",
+     "the random tests that a live system's automaton must pass (300 an edge, at least 20000)",
      offsetof(LstarOptions, tests), 1, 1e9},
     {0},
 };

@@ -44,8 +44,8 @@ static bool move_up(Table *table, uint32_t index)
         return false;
     row_at(table, index)->first_child = table->rows->len;
     g_array_append_val(table->upper, index);
-    for (Event event = 0; event < event_count; event++)
-        add_row(table, word_new(row_at(table, index)->word, &event, 1));
+    for (uint32_t event = 0; event < event_count; event++)
+        add_row(table, word_new(row_at(table, index)->word, &(Event){event}, 1));
     return true;
 }
 
@@ -111,7 +111,7 @@ static bool find_inconsistency(Table *table)
     for (uint32_t place = 0; place < table->upper->len; place++) {
         uint32_t index = g_array_index(table->upper, uint32_t, place);
         const Row *twin = row_at(table, *representative_of(table, index));
-        for (Event event = 0; event < hypothesis->dfa.event_count; event++) {
+        for (uint32_t event = 0; event < hypothesis->dfa.event_count; event++) {
             const Row *left = row_at(table, row_at(table, index)->first_child + event);
             const Row *right = row_at(table, twin->first_child + event);
             if (left->kind == right->kind)
@@ -121,7 +121,7 @@ static bool find_inconsistency(Table *table)
                 column++;
             const Word *rest = hypothesis_separator(hypothesis, column)->suffix;
             Word *suffix = word_new(NULL, word_events(rest), rest->len);
-            hypothesis_add_separator(hypothesis, g_array_prepend_val(suffix, event),
+            hypothesis_add_separator(hypothesis, g_array_prepend_vals(suffix, &(Event){event}, 1),
                                      hypothesis->separators->len - 1);
             return true;
         }

@@ -44,7 +44,8 @@ static void add_leaf(Tree *tree, uint32_t fork, whyseq_verdict branch, Word *acc
     hypothesis->states[state].last_separator = fork;
     branches_of(tree, fork)[branch] = LEAF | state;
     g_ptr_array_add(tree->arrived, g_array_new(false, false, sizeof(Sifting)));
-    for (Event event = 0; verdict != WHYSEQ_BLOCKED && event < hypothesis->dfa.event_count; event++)
+    for (uint32_t event = 0; verdict != WHYSEQ_BLOCKED && event < hypothesis->dfa.event_count;
+         event++)
         g_array_append_vals(tree->sifting, &(Sifting){state, 0, event}, 1);
 }
 
