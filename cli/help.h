@@ -4,7 +4,7 @@
 #include "options.h"
 
 /* Every command, ended by NULL. */
-extern const Command *commands[];
+extern const Command *const commands[];
 
 /* "-o, --output FILE" */
 char *offer_synopsis(const Offer *offer);

@@ -55,7 +55,7 @@ int main(int count, char **arguments)
         printf("whyseq %s\n", whyseq_version());
         return EXIT_SUCCESS;
     }
-    const Command **command = commands;
+    const Command *const *command = commands;
     while (*command && !g_str_equal((*command)->name, name))
         command++;
     if (!*command)
