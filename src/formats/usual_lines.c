@@ -141,10 +141,11 @@ static bool copy_usual_id(const UsualLines *lines, uint32_t word, char id[LONGES
 {
     const char *text = lines->text + lines->starts[word];
     size_t length = lines->starts[word + 1] - lines->starts[word] - 1;
-    if (length == 0 || length >= LONGEST_ID || !g_ascii_isalnum(text[0]) ||
-        text[length - 1] == ':' || memchr(text, '\x7f', length) ||
-        memchr(text, NO_BREAK_SPACE[0], length))
+    if (length == 0 || length >= LONGEST_ID || !g_ascii_isalnum(text[0]) || text[length - 1] == ':')
         return false;
+    for (size_t index = 0; index < length; index++)
+        if (!g_ascii_isgraph(text[index]))
+            return false;
     memcpy(id, text, length);
     id[length] = '\0';
     return true;
