@@ -101,12 +101,13 @@ def run_flexfringe(bench: Bench, program: Path, problem: str) -> tuple[Timing, f
     edges = {(edge["source"], edge["name"]): edge["target"] for edge in machine["edges"]}
     counts = {str(node["id"]): node["data"]["final_counts"] or {} for node in machine["nodes"]}
     tests = bench.data(f"automata/{problem}.test").read_text().splitlines()[1:]
+    passing = str(machine["types"].index("1"))
     right = 0
     for label, _, *events in map(str.split, tests):
         state = "-1"
         for event in events:
             state = edges.get((state, event), "")
-        right += (counts.get(state, {}).get("1", 0) > 0) == (label == "1")
+        right += (counts.get(state, {}).get(passing, 0) > 0) == (label == "1")
     return timing, 100 * right / len(tests)
 
 
