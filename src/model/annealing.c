@@ -11,9 +11,10 @@
 /* Every third chain keeps to this many, which with many events is all that it can search. */
 #define FEW_STATES 3
 
-#define EDGE_BITS 4.0
+#define FEWEST_EDGE_BITS 4.0
 #define MISTAKE_BITS 3.0
 #define FIRST_HEAT 5.0
+#define STRAY_EDGES 4.0
 #define LAST_HEAT 0.3
 #define MOVES_AN_EDGE 250
 #define CHAIN_WORK 1e9
@@ -31,6 +32,7 @@ typedef struct {
     size_t stage_ends[STAGES];
     size_t event_count;
     bool has_blocked;
+    double edge_bits; /* The price of an edge that is not a loop. */
     double *log_factorials;
 } Sample;
 
@@ -55,13 +57,18 @@ static int compare_lengths(const void *left, const void *right, void *unused)
     return (int)((const Run *)left)->length - (int)((const Run *)right)->length;
 }
 
-/* The runs are in canonical order, so the first ones are a fair sample. */
-static Sample take_sample(const Dataset *runs)
+static Sample take_sample(const Dataset *runs, uint64_t seed)
 {
+    g_autofree size_t *order = g_new(size_t, runs->count + 1);
+    for (size_t index = 0; index < runs->count; index++)
+        order[index] = index;
+    Random random = random_new(seed, UINT32_MAX);
+    random_shuffle(&random, order, runs->count, sizeof *order);
     Sample sample = {g_new(Run, SAMPLE_RUNS), .event_count = alphabet_size(runs->alphabet)};
+    sample.edge_bits = fmax(FEWEST_EDGE_BITS, log2((double)sample.event_count));
     size_t count = 0, steps = 0;
     for (size_t index = 0; index < runs->count && count < SAMPLE_RUNS; index++) {
-        Run run = runs->runs[index];
+        Run run = runs->runs[order[index]];
         run.length = run_tried_length(&run);
         if (steps + run.length > SAMPLE_STEPS)
             continue;
@@ -192,8 +199,9 @@ static void try_move(Chain *chain, double heat)
     *edge = target;
     Chain moved = *chain;
     find_reachable(&moved);
-    double allowance = -heat * log(1 - random_real(&moved.random)) -
-                       EDGE_BITS * ((double)moved.moving_edges - chain->moving_edges);
+    double allowance =
+        -heat * log(1 - random_real(&moved.random)) -
+        chain->sample->edge_bits * ((double)moved.moving_edges - chain->moving_edges);
     if (measure(&moved, allowance)) {
         *chain = moved;
         return;
@@ -223,6 +231,13 @@ typedef struct {
     const Job *job;
 } Annealing;
 
+/* With many events, full heat would scatter so many stray edges that no run got past them. */
+static double first_heat(const Sample *sample)
+{
+    double crowding = log((double)sample->event_count / STRAY_EDGES);
+    return crowding > 2 ? fmin(FIRST_HEAT, sample->edge_bits / crowding / 2) : FIRST_HEAT;
+}
+
 static void run_chain(void *context, size_t index, int worker)
 {
     (void)worker;
@@ -230,10 +245,11 @@ static void run_chain(void *context, size_t index, int worker)
     Chain chain = annealing->chains[index];
     find_reachable(&chain);
     measure(&chain, INFINITY);
+    double heat = first_heat(chain.sample);
     size_t move_count = chain.sample->event_count * ANNEALED_STATES * MOVES_AN_EDGE;
     for (size_t move = 0; move < move_count && chain.work < CHAIN_WORK; move++) {
         double done = fmax((double)move / (double)move_count, chain.work / CHAIN_WORK);
-        try_move(&chain, FIRST_HEAT + (LAST_HEAT - FIRST_HEAT) * done);
+        try_move(&chain, heat + (LAST_HEAT - heat) * done);
         if (job_should_stop(annealing->job))
             break;
     }
@@ -242,7 +258,7 @@ static void run_chain(void *context, size_t index, int worker)
 
 static double total_bits(const Chain *chain)
 {
-    return chain->bits[STAGES - 1] + EDGE_BITS * chain->moving_edges;
+    return chain->bits[STAGES - 1] + chain->sample->edge_bits * chain->moving_edges;
 }
 
 static Dfa *label_states(const Chain *chain, const Dataset *runs, whyseq_error **error)
@@ -266,7 +282,7 @@ static Dfa *label_states(const Chain *chain, const Dataset *runs, whyseq_error *
 Dfa *anneal_automaton(const Dfa *seed, const Dataset *runs, unsigned chain_count, const Job *job,
                       whyseq_error **error)
 {
-    Sample sample = take_sample(runs);
+    Sample sample = take_sample(runs, job->seed);
     g_autofree Chain *chains = g_new(Chain, chain_count);
     for (unsigned index = 0; index < chain_count; index++)
         chains[index] =

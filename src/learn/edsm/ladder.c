@@ -25,6 +25,7 @@
 #define DETOUR_WORK 2e7
 #define REOPENED_WORK 5e7
 #define WORK_A_NODE 30
+#define HUGE_TREE 1000000
 #define ANNEALING_CHAINS 6
 
 #define CLEAN 0.0
@@ -47,7 +48,7 @@ static const Beam narrow_rungs[] = {
 /* Each way of choosing the blue node solves problems that the others do not. */
 static const Beam wide_rungs[] = {
     {CLEAN, ANY_WIDTH, 1, 1e8, 4}, {CLEAN, ANY_WIDTH, 4, 2e8, 4},    {NOISY, ANY_WIDTH, 1, 8e7},
-    {CLEAN, ANY_WIDTH, 1, 1e9, 3}, {CLEAN, ANY_WIDTH, 16, 2.5e8, 2}, {0},
+    {CLEAN, ANY_WIDTH, 1, 8e8, 3}, {CLEAN, ANY_WIDTH, 16, 2.5e8, 2}, {0},
 };
 
 typedef struct {
@@ -230,12 +231,12 @@ static void search(Ladder *ladder, bool may_go_wide)
     double effort = ladder->options->effort;
     bool has_evidence = ladder->tree.has_stops || !runs_are_long(ladder);
     climb(ladder, clean_greedy, 0, false);
-    if (effort == 0 || !has_evidence || !ladder->any_finished)
+    if (effort == 0 || !has_evidence || ladder->tree.node_count >= HUGE_TREE)
         climb(ladder, noisy_greedy, 0, false);
     if (effort == 0)
         return;
-    /* Where even greedy merging runs out of work or states, a beam would too. */
-    bool may_merge = has_evidence && ladder->any_finished;
+    /* On a huge tree, beams that cannot even be finished greedily would take minutes. */
+    bool may_merge = has_evidence && (ladder->any_finished || ladder->tree.node_count < HUGE_TREE);
     if (may_merge) {
         climb(ladder, quick_rungs, effort, false);
         ladder->confirmations = 0;
