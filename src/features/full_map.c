@@ -93,8 +93,32 @@ static bool renumber(const FullMap *map, const Run *run, const Alphabet *alphabe
     return true;
 }
 
-bool full_map_extract(const FullMap *map, const Run *run, const Alphabet *alphabet, int32_t *values,
-                      whyseq_error **error)
+static void add_entry(GArray *entries, size_t column, int32_t value)
+{
+    if (value)
+        g_array_append_vals(entries, &(FeatureEntry){column, value}, 1);
+}
+
+/* Events that the run lacks all have the same value, so where that is 0 they are passed over. */
+static void list_pairs(const Profile *profile, size_t event_count, size_t offset, GArray *entries)
+{
+    g_autofree Event *present = g_new(Event, profile->slot_count);
+    size_t present_count = 0;
+    for (size_t event = 0; event < event_count; event++)
+        if (profile->slots[event] != ABSENT)
+            present[present_count++] = (Event)event;
+    for (size_t first = 0; first < event_count; first++, offset += event_count - 1) {
+        const int32_t *row = profile->table + profile->slots[first] * profile->stride;
+        for (size_t place = 0; place < (row[ABSENT] ? event_count : present_count); place++) {
+            size_t second = row[ABSENT] ? place : present[place];
+            if (second != first)
+                add_entry(entries, offset + second - (second > first), row[profile->slots[second]]);
+        }
+    }
+}
+
+bool full_map_list(const FullMap *map, const Run *run, const Alphabet *alphabet, GArray *entries,
+                   whyseq_error **error)
 {
     g_autofree Event *events = allocate_large(run->length, sizeof *events, "a run", error);
     if (!events || !renumber(map, run, alphabet, events, error))
@@ -103,11 +127,30 @@ bool full_map_extract(const FullMap *map, const Run *run, const Alphabet *alphab
     g_autoptr(Profile) profile = profile_new(event_count, map->paired, map->set.window);
     Run renumbered = {events, run->length};
     profile_read(profile, &renumbered);
-    for (size_t part = 0; part < map->set.count; part++) {
+    g_array_set_size(entries, 0);
+    for (size_t part = 0, offset = 0; part < map->set.count; offset += part_size(map, part++)) {
         Shape shape = map->set.extractors[part]->shape;
         extractor_run(map->set.extractors[part], profile);
-        for (size_t index = 0, size = part_size(map, part); index < size; index++)
-            *values++ = column_value(profile, shape, column_at(shape, event_count, index));
+        if (shape == PER_PAIR)
+            list_pairs(profile, event_count, offset, entries);
+        else
+            for (size_t index = 0; index < part_size(map, part); index++)
+                add_entry(entries, offset + index, column_value(profile, shape, (Column){index}));
+    }
+    return true;
+}
+
+bool full_map_extract(const FullMap *map, const Run *run, const Alphabet *alphabet, int32_t *values,
+                      whyseq_error **error)
+{
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(FeatureEntry));
+    if (!full_map_list(map, run, alphabet, entries, error))
+        return false;
+    for (size_t column = 0, count = full_map_count(map); column < count; column++)
+        values[column] = 0;
+    for (size_t index = 0; index < entries->len; index++) {
+        FeatureEntry entry = g_array_index(entries, FeatureEntry, index);
+        values[entry.column] = entry.value;
     }
     return true;
 }

@@ -22,6 +22,15 @@ const Extractor *full_map_column(const FullMap *map, size_t index, Column *colum
 /* Appends a name such as "x1(open save)" or "x0(3)". */
 void full_map_append_name(const FullMap *map, size_t index, GString *text);
 
-/* For a run over any alphabet. Fails on an event that the map lacks. */
+typedef struct {
+    size_t column;
+    int32_t value;
+} FeatureEntry;
+
+/* Replaces `entries` with the columns that are not 0, in order, for a run over any alphabet. Fails
+ * on an event that the map lacks. */
+bool full_map_list(const FullMap *map, const Run *run, const Alphabet *alphabet, GArray *entries,
+                   whyseq_error **error);
+/* The same as one value for every column. */
 bool full_map_extract(const FullMap *map, const Run *run, const Alphabet *alphabet, int32_t *values,
                       whyseq_error **error);

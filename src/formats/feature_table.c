@@ -45,7 +45,7 @@ static bool write_header(const Sheet *sheet, whyseq_error **error)
     return true;
 }
 
-static void append_csv_row(const Sheet *sheet, const Run *run, const int32_t *values)
+static void append_csv_row(const Sheet *sheet, const Run *run, const GArray *entries)
 {
     if (run->id)
         g_string_assign(sheet->cell, run->id);
@@ -55,20 +55,23 @@ static void append_csv_row(const Sheet *sheet, const Run *run, const int32_t *va
         g_string_printf(sheet->cell, "%" G_GUINT64_FORMAT, run->line);
     append_csv_text(sheet->text, sheet->cell->str);
     g_string_append(g_string_append_c(sheet->text, ','), whyseq_verdict_name(run->verdict));
-    for (size_t column = 0; column < sheet->column_count; column++)
-        append_integer(sheet->text, ',', values[column]);
+    const FeatureEntry *next = (FeatureEntry *)entries->data;
+    for (size_t column = 0, used = 0; column < sheet->column_count; column++) {
+        bool listed = used < entries->len && next[used].column == column;
+        append_integer(sheet->text, ',', listed ? next[used++].value : 0);
+    }
 }
 
-static void append_libsvm_row(const Sheet *sheet, const Run *run, const int32_t *values)
+static void append_libsvm_row(const Sheet *sheet, const Run *run, const GArray *entries)
 {
     g_string_append(sheet->text, run->verdict == WHYSEQ_PASS    ? "+1"
                                  : verdict_is_bad(run->verdict) ? "-1"
                                                                 : "0");
-    for (size_t column = 0; column < sheet->column_count; column++)
-        if (values[column]) {
-            append_integer(sheet->text, ' ', (int64_t)column + 1);
-            append_integer(sheet->text, ':', values[column]);
-        }
+    for (size_t index = 0; index < entries->len; index++) {
+        FeatureEntry entry = g_array_index(entries, FeatureEntry, index);
+        append_integer(sheet->text, ' ', (int64_t)entry.column + 1);
+        append_integer(sheet->text, ':', entry.value);
+    }
 }
 
 static bool has_several_files(const Dataset *runs)
@@ -89,15 +92,14 @@ bool feature_table_write(const FullMap *map, const Dataset *runs, const char *fo
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) cell = g_string_new(NULL);
     Sheet sheet = {map, full_map_count(map), has_several_files(runs), text, cell, stream};
-    g_autofree int32_t *values =
-        allocate_large(sheet.column_count, sizeof *values, "a feature vector", error);
-    if (!values || (as_csv && !write_header(&sheet, error)))
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(FeatureEntry));
+    if (as_csv && !write_header(&sheet, error))
         return false;
     for (size_t index = 0; index < runs->count; index++) {
         const Run *run = &runs->runs[index];
-        if (!full_map_extract(map, run, runs->alphabet, values, error))
+        if (!full_map_list(map, run, runs->alphabet, entries, error))
             return false;
-        (as_csv ? append_csv_row : append_libsvm_row)(&sheet, run, values);
+        (as_csv ? append_csv_row : append_libsvm_row)(&sheet, run, entries);
         g_string_append_c(text, '\n');
         if (!write_if_full(&sheet, error))
             return false;

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/vector.h"
+#include "formats/byte_masks.h"
 #include "formats/growth.h"
 #include "runs/run.h"
 
@@ -146,11 +146,14 @@ const char *input_peek_all(Input *input, size_t *length, whyseq_error **error)
     }
 }
 
-VECTORISED static uint32_t count_line_feeds(const char *text, size_t length)
+VECTORISED static uint64_t count_line_feeds(const char *text, size_t length)
 {
-    uint32_t count = 0;
-    for (size_t index = 0; index < length; index++)
-        count += text[index] == '\n';
+    uint64_t count = 0;
+    size_t done = 0;
+    for (; done + 64 <= length; done += 64)
+        count += (uint64_t)__builtin_popcountll(matches_in_64(text + done, '\n'));
+    for (; done < length; done++)
+        count += text[done] == '\n';
     return count;
 }
 

@@ -1,6 +1,5 @@
 #include "formats/lines.h"
 
-#include "formats/byte_masks.h"
 #include "formats/usual_lines.h"
 
 enum {
@@ -59,15 +58,6 @@ void line_block_free(LineBlock *block)
     g_free(block);
 }
 
-VECTORISED static size_t count_newlines(const char *text, size_t length)
-{
-    size_t count = 0;
-    for (size_t done = 0; done < length; done += 64)
-        count += (size_t)__builtin_popcountll(matches_in_64(text + done, '\n') &
-                                              first_bits(length - done));
-    return count;
-}
-
 static bool check_promise(const LineSource *source, whyseq_error **error)
 {
     return source->runs_seen == source->runs_promised ||
@@ -94,7 +84,7 @@ bool line_block_fill(LineBlock *block, whyseq_error **error)
     block->next = block->text;
     block->end = newline ? newline + 1 : block->text + length;
     block->line = source->next_line;
-    source->next_line += count_newlines(block->text, (size_t)(block->end - block->text));
+    source->next_line += count_lines(block->text, (size_t)(block->end - block->text));
     g_string_append_len(g_string_truncate(source->carried, 0), block->end,
                         block->text + length - block->end);
     return length > 0 || check_promise(source, error);
