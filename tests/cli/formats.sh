@@ -14,11 +14,11 @@ same "e1 e7" "$(whyseq convert <guitar.tst)"
 
 for file in results.csv results.jsonl playwright.json guitar.tst; do
     mkdir -p wide
-    iconv -t UTF-16 "$file" >"wide/$file"
+    iconv -f UTF-8 -t UTF-16 "$file" >"wide/$file"
     refuses "--encoding UTF-16" whyseq convert "wide/$file"
     same "$(whyseq convert "$file")" "$(whyseq convert "wide/$file" --encoding UTF-16)"
 done
-iconv -t WINDOWS-1252 results.csv >windows.csv
+iconv -f UTF-8 -t WINDOWS-1252 results.csv >windows.csv
 refuses "windows.csv:4: the text is not UTF-8" whyseq convert windows.csv
 same "$(whyseq convert results.csv)" "$(whyseq convert windows.csv --encoding WINDOWS-1252)"
 refuses "check --encoding" whyseq convert results.csv --encoding NO-SUCH

@@ -43,7 +43,7 @@ contains $'1 unreachable: no path from the start of the graph leads to it\n    h
 same 9 "$(awk '{ for (i = 1; i < NF; i++) print $i, $(i + 1) }' suite | sort -u | wc -l)"
 same open "$(cut -d' ' -f1 suite | sort -u)"
 contains "no path of at most 2 steps" "$(report --graph dialog.dot --length 2)"
-contains "9 of 10" "$(iconv -t UTF-16 dialog.dot | report --graph - --encoding UTF-16)"
+contains "9 of 10" "$(iconv -f UTF-8 -t UTF-16 dialog.dot | report --graph - --encoding UTF-16)"
 contains "10 of 10" "$(report --graph dialog.dot --start help)"
 report --graph dialog.dot --repair - <<<'save quit' >/dev/null
 same "open type save close quit" "$(<suite)"
