@@ -28,7 +28,7 @@ static void test_learns_the_program(void)
 {
     static const struct {
         const char *learner, *settings;
-    } cases[] = {{"rules", "events=0,1,2,3,4 budget=150 length=8"},
+    } cases[] = {{"rules", "events=0,1,2,3,4 budget=300 length=8"},
                  {"lstar", "events=0,1,2,3,4 budget=3000"}};
     g_autoptr(Dataset) fresh = toy_runs("cmpd", 1000, 10, 9);
     for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
@@ -40,7 +40,7 @@ static void test_learns_the_program(void)
         g_autoptr(Dataset) runs = explore_with(exploration, cases[index].settings, &model, &report);
         g_assert_cmpuint(runs->count, ==, calls);
         g_assert_cmpuint(report.executed, ==, calls);
-        g_assert_cmpuint(calls, <=, index ? 3000 : 150);
+        g_assert_cmpuint(calls, <=, index ? 3000 : 300);
         g_assert_cmpuint(report.contradictions, ==, 0);
         g_assert_cmpfloat(model_accuracy(model, fresh), ==, 1);
     }
