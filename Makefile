@@ -42,7 +42,7 @@ reference: all
 	cp build/reference/commands.md docs/commands.md
 
 bench: all
-	@scripts/install-packages test bench
+	@scripts/install-packages test bench browser
 	@scripts/install-tools $(TOOLS)/bench python=3.11 pytorch-cpu lightgbm scikit-learn
 	@$(TOOLS)/bench/bin/python bench/run.py $(BENCH_FLAGS)
 

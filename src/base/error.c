@@ -79,7 +79,8 @@ void *allocate_large(size_t count, size_t size, const char *purpose, whyseq_erro
 bool fail_not_text(const char *bytes, size_t length, whyseq_error **error)
 {
     bool has_nul = memchr(bytes, 0, length);
-    return fail(error, WHYSEQ_ERROR_INPUT,
-                "the text %s; if it is in another encoding, name that, as in --encoding %s",
-                has_nul ? "holds a NUL byte" : "is not UTF-8", has_nul ? "UTF-16" : "WINDOWS-1252");
+    return fail(
+        error, WHYSEQ_ERROR_INPUT,
+        "the text %s; unpack it if it is compressed, or name its encoding, as in --encoding %s",
+        has_nul ? "holds a NUL byte" : "is not UTF-8", has_nul ? "UTF-16" : "WINDOWS-1252");
 }
