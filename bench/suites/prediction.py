@@ -18,11 +18,11 @@ def large_run_file(bench: Bench, sample: Path) -> Path:
     return path
 
 
-def beside_wc(bench: Bench, name: str, model: Path, runs: Path) -> Iterator[Row]:
+def beside_wc(bench: Bench, name: str, model: Path, runs: Path, *options: str) -> Iterator[Row]:
     discard = Path("/dev/null")
     peer = bench.time("env", "LC_ALL=C.UTF-8", "wc", "-w", runs, repeats=5).seconds
     one, two = (
-        bench.run("predict", model, runs, "--threads", threads, repeats=5, output=discard)
+        bench.run("predict", model, runs, *options, "--threads", threads, repeats=5, output=discard)
         for threads in (1, 2)
     )
     yield Row(
@@ -65,4 +65,6 @@ def run(bench: Bench) -> Iterator[Row]:
         bench.run("learn", bench.data(train), "-o", model, "--no-validate", *options)
         runs = large_run_file(bench, bench.data(test))
         yield from beside_wc(bench, name, model, runs)
+        if "lstar" in options:  # No rule gives these reasons, so each is searched for.
+            yield from beside_wc(bench, f"{name}, `--no-reasons`", model, runs, "--no-reasons")
     yield through_a_pipe(bench, model, runs)
