@@ -11,6 +11,7 @@ from pathlib import Path
 from harness import ROOT, Bench, Row
 
 SUITES = sorted(path.stem for path in (ROOT / "bench" / "suites").glob("[a-z]*.py"))
+HEADINGS = ["Job", "whyseq", "Peer or baseline", "Ratio", "Target"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -27,21 +28,27 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def format_row(row: Row) -> str:
+def cells_of(row: Row) -> list[str]:
     ratio = "" if row.ratio is None else f"{row.ratio:.{1 if row.ratio < 100 else 0}f}x"
     target = row.target + (" (**short**)" if row.met is False else "")
-    return "| " + " | ".join([row.job, row.whyseq, row.peer, ratio, target]) + " |"
+    return [row.job, row.whyseq, row.peer, ratio, target]
+
+
+def format_table(rows: list[list[str]]) -> str:
+    """Leaves out the columns that are empty."""
+    columns = [column for column in zip(HEADINGS, *rows, strict=True) if any(column[1:])]
+    lines = [f"| {' | '.join(cells)} |" for cells in zip(*columns, strict=True)]
+    return "\n".join([*lines[:1], "|---" * len(columns) + "|", *lines[1:]])
 
 
 def run_suite(name: str, arguments: argparse.Namespace) -> None:
     suite = importlib.import_module(f"suites.{name}")
     peers = {key: Path(path) for key, path in (peer.split("=", 1) for peer in arguments.peer)}
     print(f"\n### {(suite.__doc__ or name).splitlines()[0].rstrip('.')}\n")
-    print("| Job | whyseq | Peer or baseline | Ratio | Target |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         whyseq, shared = arguments.whyseq.resolve(), arguments.shared.resolve()
-        for row in suite.run(Bench(whyseq, shared, Path(scratch), peers, arguments.quick)):
-            print(format_row(row), flush=True)
+        rows = suite.run(Bench(whyseq, shared, Path(scratch), peers, arguments.quick))
+        print(format_table([cells_of(row) for row in rows]), flush=True)
 
 
 def main() -> int:
