@@ -26,6 +26,7 @@ enum {
 typedef struct {
     const char *const *arguments; /* What is not an option; ended by NULL. */
     size_t argument_count;
+    const GPtrArray *option_files;  /* The input files that options name. */
     const whyseq_settings *own;     /* For the command's `options`. */
     const whyseq_settings *library; /* For its `library_options`. */
     const whyseq_settings *reading;
@@ -53,8 +54,8 @@ typedef struct {
 
 /* Reads the files named from argument `first` on; none means standard input. */
 whyseq_runs *read_runs(const Invocation *invocation, size_t first);
-/* Whether `path` is the same regular file as one of the arguments. */
-bool is_an_argument(const Invocation *invocation, const char *path);
+/* Whether `path` is a regular file that an argument or another option names too. */
+bool is_an_input(const Invocation *invocation, const char *path);
 /* Prints a line on standard error. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Prints an error of the command's own and returns EXIT_ERROR. */

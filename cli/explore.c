@@ -65,9 +65,9 @@ static int run(const Invocation *invocation)
     ExploreOptions chosen = {0};
     if (!whyseq_settings_read(invocation->own, options, &chosen, invocation->error))
         return EXIT_ERROR;
-    if (is_an_argument(invocation, chosen.output))
+    if (is_an_input(invocation, chosen.output))
         return refuse("%s is resumed as it is; do not name it as earlier runs too", chosen.output);
-    if (is_an_argument(invocation, chosen.model) || g_strcmp0(chosen.model, chosen.output) == 0)
+    if (is_an_input(invocation, chosen.model) || g_strcmp0(chosen.model, chosen.output) == 0)
         return refuse("the model would replace the runs in %s; name another file", chosen.model);
     g_autoptr(whyseq_graph) graph = NULL;
     g_autoptr(whyseq_runs) earlier = invocation->argument_count ? read_runs(invocation, 0) : NULL;

@@ -65,24 +65,13 @@ static bool generate(const Invocation *invocation, const GenerateOptions *chosen
     return !chosen->report || save_report(invocation, suite, chosen->report);
 }
 
-static bool would_replace_input(const GenerateOptions *chosen, const char *path)
-{
-    const char *files[] = {chosen->model ? chosen->model : "", chosen->graph ? chosen->graph : ""};
-    Invocation single = {files, G_N_ELEMENTS(files)};
-    Invocation extended = {chosen->extend, g_strv_length((char **)chosen->extend)};
-    Invocation repaired = {chosen->repair, g_strv_length((char **)chosen->repair)};
-    return is_an_argument(&single, path) || is_an_argument(&extended, path) ||
-           is_an_argument(&repaired, path);
-}
-
 static int run(const Invocation *invocation)
 {
     GenerateOptions chosen = {0};
     if (!whyseq_settings_read(invocation->own, options, &chosen, invocation->error))
         return EXIT_ERROR;
-    if (would_replace_input(&chosen, invocation->output_path) ||
-        would_replace_input(&chosen, chosen.report))
-        return refuse("the output would replace an input; name another file");
+    if (is_an_input(invocation, chosen.report))
+        return refuse("the report would replace the input %s; name another file", chosen.report);
     g_autoptr(whyseq_model) model =
         chosen.model ? whyseq_model_load(chosen.model, invocation->error) : NULL;
     g_autoptr(whyseq_graph) graph = NULL;

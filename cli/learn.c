@@ -81,7 +81,7 @@ static int run(const Invocation *invocation)
         return EXIT_ERROR;
     if (!chosen.model_path)
         return refuse("say where the model goes: whyseq learn RUNS... -o MODEL");
-    if (is_an_argument(invocation, chosen.model_path))
+    if (is_an_input(invocation, chosen.model_path))
         return refuse("the model would replace the runs in %s; name another file with -o",
                       chosen.model_path);
     whyseq_output *output = whyseq_output_open(chosen.model_path, invocation->error);

@@ -5,7 +5,7 @@
 
 static int run_with_output(const Command *command, Invocation *invocation)
 {
-    if (is_an_argument(invocation, invocation->output_path))
+    if (is_an_input(invocation, invocation->output_path))
         return refuse("the output would replace the input %s; name another file with -o",
                       invocation->output_path);
     whyseq_output *output = whyseq_output_open(invocation->output_path, invocation->error);

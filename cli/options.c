@@ -91,6 +91,13 @@ static struct option *describe_to_getopt(const GArray *offers, GString *letters)
     return options;
 }
 
+static bool names_an_input(const whyseq_option *option)
+{
+    static const char *const names[] = {"extend", "graph", "like",     "model",
+                                        "repair", "test",  "verdicts", NULL};
+    return g_strv_contains(names, option->name);
+}
+
 static bool sort_into_groups(CommandLine *line, const Command *command, int count, char **arguments)
 {
     g_autoptr(GArray) offers = command_offers(command);
@@ -106,9 +113,12 @@ static bool sort_into_groups(CommandLine *line, const Command *command, int coun
         for (size_t index = 0; index < offers->len; index++) {
             const Offer *offer = &g_array_index(offers, Offer, index);
             const char *flag = is_on_by_default(offer->option) ? "false" : "true";
-            if (offer_code(offers, index) == code)
-                whyseq_settings_set(line->groups[offer->group], offer->option->name,
-                                    optarg ? optarg : flag);
+            if (offer_code(offers, index) != code)
+                continue;
+            whyseq_settings_set(line->groups[offer->group], offer->option->name,
+                                optarg ? optarg : flag);
+            if (names_an_input(offer->option))
+                g_ptr_array_add(line->option_files, optarg);
         }
     }
     return true;
@@ -135,6 +145,7 @@ bool command_line_parse(CommandLine *line, const Command *command, int count, ch
     for (Group group = 0; group < GROUP_COUNT; group++)
         line->groups[group] = whyseq_settings_new();
     line->learning = whyseq_settings_new();
+    line->option_files = g_ptr_array_new();
     Shared shared = {0};
     if (!sort_into_groups(line, command, count, arguments) ||
         !whyseq_settings_read(line->groups[GROUP_LEARNING], learning_options, &shared, error) ||
@@ -145,6 +156,7 @@ bool command_line_parse(CommandLine *line, const Command *command, int count, ch
     line->invocation = (Invocation){
         .arguments = (const char *const *)arguments + optind,
         .argument_count = (size_t)(count - optind),
+        .option_files = line->option_files,
         .own = line->groups[GROUP_OWN],
         .library = line->groups[GROUP_LIBRARY],
         .reading = line->groups[GROUP_READING],
@@ -162,4 +174,5 @@ void command_line_clear(CommandLine *line)
     for (Group group = 0; group < GROUP_COUNT; group++)
         whyseq_settings_free(line->groups[group]);
     whyseq_settings_free(line->learning);
+    g_ptr_array_unref(line->option_files);
 }

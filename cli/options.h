@@ -25,6 +25,7 @@ GArray *command_offers(const Command *command);
 typedef struct {
     whyseq_settings *groups[GROUP_COUNT];
     whyseq_settings *learning; /* --features and each --set. */
+    GPtrArray *option_files;
     whyseq_control control;
     Invocation invocation;
     bool wants_help;
