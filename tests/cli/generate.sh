@@ -34,7 +34,7 @@ refuses "--length of at least 3" whyseq generate --events a --cover array:3 --le
 refuses "needs --graph" whyseq generate --events a --cover edges
 refuses "needs --model or --graph" whyseq generate --repair runs
 refuses "150 million" whyseq generate --events "$(seq 1000)" --cover adjacent:3
-refuses "replace an input" whyseq generate --extend runs -o runs
+refuses "replace the input" whyseq generate --extend runs -o runs
 
 # DOT.
 said=$(report --graph dialog.dot)
