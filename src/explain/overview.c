@@ -69,6 +69,11 @@ void overview_note_part(const Overview *overview, const Model *part)
 
 bool fail_unreadable(const Model *model, const char *form, whyseq_error **error)
 {
+    /* A learner whose other models have automata knows best why this one has none. */
+    if (model->learner->automaton) {
+        dfa_free(model_automaton(model, WHOLE_MODEL, 1, error));
+        return fail_within(error, "this `%s` model has no %s: ", model->learner->name, form);
+    }
     return fail(error, WHYSEQ_ERROR_UNSUPPORTED,
                 "this `%s` model has no %s, as it is not made of rules or an automaton. Learn the "
                 "same runs with --learner rules, regex or edsm, or let it teach an automaton: "

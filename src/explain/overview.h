@@ -34,7 +34,7 @@ bool overview_select(Overview *overview, size_t number, whyseq_error **error);
 const Model *readable_part_of(const Model *model);
 /* Tells the user that what follows describes `part` alone, unless that is the whole model. */
 void overview_note_part(const Overview *overview, const Model *part);
-/* Raises "this model has no `form`", with how to get one that has. */
+/* For a model with no automaton: raises "this model has no `form`", with how to get one. */
 bool fail_unreadable(const Model *model, const char *form, whyseq_error **error);
 
 /* The share of the training runs with `verdict` that all the rules account for. */

@@ -58,6 +58,7 @@ runs 1 150 diffuse > train.txt
 { runs 2 400 diffuse; cat train.txt; } > test.txt
 agrees train.txt test.txt --set boost=true
 contains "weighted vote" "$(whyseq explain model.json)"
+refuses "has no picture: its failure patterns decide by a vote" whyseq explain model.json --to dot
 
 # Without its main program it calls nothing: no heap, and no library.
 cat > target.c <<'C'

@@ -189,6 +189,32 @@ static void test_noise_gives_no_rule(void)
     g_assert_cmpuint(trained->explanation->rules->len, ==, 0);
 }
 
+static size_t overlapping_faults(const char *run)
+{
+    return strstr(run, "ab") || strstr(run, "cd") || strstr(run, "ef") || random_fault(run);
+}
+
+static void test_coverage_counts_each_run_once(void)
+{
+    g_autoptr(Dataset) runs = faulty_runs(overlapping_faults, 300, 1);
+    g_autoptr(whyseq_model) trained = learn_unmarked(overlapping_faults, "rules", NULL);
+    Judgement judgements[300];
+    trained_judge(trained, runs, 1, judgements);
+    double failing = 0, caught = 0, held = 0, coverage = 0;
+    for (size_t index = 0; index < runs->count; index++) {
+        bool fails = runs->runs[index].verdict == WHYSEQ_FAIL;
+        failing += fails;
+        caught += fails && judgements[index].rule != NO_RULE;
+    }
+    const GArray *rules = trained->explanation->rules;
+    for (guint rule = 0; rule < rules->len; rule++) {
+        held += g_array_index(rules, RuleSummary, rule).held;
+        coverage += g_array_index(rules, RuleSummary, rule).coverage;
+    }
+    g_assert_cmpfloat(held, >, caught);
+    g_assert_cmpfloat_with_epsilon(coverage, caught / failing, 1e-9);
+}
+
 static void test_two_runs(void)
 {
     g_autoptr(Dataset) runs = runs_from_text("pass:\nfail: a\n");
@@ -206,6 +232,7 @@ int main(int argc, char **argv)
     g_test_add_func("/patterns/vote-beats-list", test_vote_beats_list);
     g_test_add_func("/patterns/vote-quotes-fired-rules", test_vote_quotes_only_rules_that_fired);
     g_test_add_func("/patterns/noise-gives-no-rule", test_noise_gives_no_rule);
+    g_test_add_func("/patterns/coverage", test_coverage_counts_each_run_once);
     g_test_add_func("/patterns/two-runs", test_two_runs);
     return g_test_run();
 }

@@ -107,20 +107,33 @@ void patterns_predict(const Patterns *patterns, const Run *runs, size_t count,
                 : judgement_of(patterns, book_judge(patterns->list, &runs[index], list_scratch));
 }
 
+/* A rule holds on every failing run on which it fires, but coverages must add up to the share of
+ * the runs that any rule accounts for. So where rules overlap, each is scaled down by this. */
+static double overlap_discount(const Patterns *patterns)
+{
+    uint64_t held = 0;
+    for (size_t rule = 0; rule < patterns_rule_count(patterns); rule++)
+        held += patterns->evidence[rule].held;
+    return (double)(patterns->bad_runs - patterns->missed_runs) / MAX(held, 1);
+}
+
 void patterns_explain(const Patterns *patterns, Explanation *explanation)
 {
+    double discount = overlap_discount(patterns);
     for (size_t rule = 0; rule < patterns_rule_count(patterns); rule++) {
         const Evidence *evidence = &patterns->evidence[rule];
         g_autofree char *sentence = pattern_rule_sentence(
             &book_rules(patterns->list)[rule], book_patterns(patterns->list), patterns->alphabet);
-        RuleSummary summary = {sentence,
-                               WHYSEQ_FAIL,
-                               NO_EVENT,
-                               evidence->held,
-                               evidence->exceptions,
-                               (double)evidence->held / MAX(patterns->bad_runs, 1),
-                               evidence->example,
-                               evidence->example_length};
+        RuleSummary summary = {
+            .sentence = sentence,
+            .verdict = WHYSEQ_FAIL,
+            .event = NO_EVENT,
+            .held = evidence->held,
+            .exceptions = evidence->exceptions,
+            .coverage = discount * evidence->held / MAX(patterns->bad_runs, 1),
+            .example = evidence->example,
+            .example_length = evidence->example_length,
+        };
         explanation_add_rule(explanation, &summary);
     }
     if (patterns->vote)
@@ -221,7 +234,8 @@ Dfa *patterns_automaton(const Patterns *patterns, int32_t rule, size_t state_lim
         return rule_automaton(patterns, rule, state_limit, error);
     if (patterns->vote) {
         fail(error, WHYSEQ_ERROR_UNSUPPORTED,
-             "patterns that vote have no automaton; learn with --learner rules");
+             "its failure patterns decide by a vote, which has no automaton. For a short list "
+             "that has, learn the same runs with --learner rules and without `boost`");
         return NULL;
     }
     Dfa *whole = dfa_new(1, alphabet_size(patterns->alphabet), error);
