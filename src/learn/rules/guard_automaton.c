@@ -1,3 +1,4 @@
+/* Guards as an automaton, whose states are the values of the registers that they read. */
 #include "automata/machine.h"
 #include "learn/rules/guard_set.h"
 
@@ -57,5 +58,10 @@ Dfa *guard_set_automaton(const GuardSet *set, int32_t rule, size_t state_limit,
     mark_needed(&part);
     guard_set_start(set, start);
     forget_unneeded(&part, start);
-    return dfa_explore(&(Machine){&part, size, set->event_count, start, step}, state_limit, error);
+    Machine machine = {.context = &part,
+                       .state_size = size,
+                       .event_count = set->event_count,
+                       .start = start,
+                       .step = step};
+    return dfa_explore(&machine, state_limit, error);
 }

@@ -1,3 +1,4 @@
+/* Guards in a model file. */
 #include <string.h>
 
 #include "learn/rules/guard_set.h"

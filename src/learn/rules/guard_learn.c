@@ -4,9 +4,12 @@
 
 #include "learn/rules/first_marks.h"
 
+/* The share of the effort that a rough search gets. */
 #define ROUGH_EFFORT 0.04
 /* The simplicity at which no rule bends to take in a mislabelled run. */
 #define STRICT 2
+/* A typical price, in nats, of a register, an effect, a guard or a test. */
+#define PART_PRICE 2.5
 
 enum {
     ROUNDS = 6,
@@ -82,7 +85,7 @@ static double description_length(const GuardSet *set, const Dataset *runs)
         parts += 1 + set->registers[index].effect_count;
     for (size_t index = 0; index < set->guard_count; index++)
         parts += 1 + set->guards[index].test_count;
-    double length = 2.5 * (double)parts;
+    double length = PART_PRICE * (double)parts;
     Random unused = {0};
     for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
         double passes = draw_mark(set, run, &unused).reached;
@@ -121,7 +124,9 @@ static Dataset *cut_doubtful_runs(const Dataset *runs, const GuardSet *rough)
         guard_set_predict(rough, &run, 1, &judgement);
         const Guard *guard = judgement.step ? &rough->guards[judgement.rule] : NULL;
         if (guard && guard_is_firm(guard) && judgement.step <= run_available_length(&run))
-            run = (Run){run.events, judgement.step - (guard->exceptions == 1), 0, WHYSEQ_PASS};
+            run = (Run){.events = run.events,
+                        .length = judgement.step - (guard->exceptions == 1),
+                        .verdict = WHYSEQ_PASS};
         dataset_borrow(trusted, &run);
     }
     return trusted;
@@ -135,6 +140,7 @@ static int64_t count_explained(const GuardSet *set)
     return count;
 }
 
+/* Takes the runs whose steps are known, and then the blocked ones that have no mark. */
 static void gather_runs(Study *study, const Dataset *runs)
 {
     size_t counts[WHYSEQ_VERDICT_COUNT];
@@ -153,7 +159,10 @@ static void gather_runs(Study *study, const Dataset *runs)
 GuardSet *guard_set_learn(const Dataset *runs, const SearchOptions *options, const Job *job)
 {
     g_autoptr(Dataset) known = dataset_view(runs);
-    Study study = {known, 0, *options, job, random_new(job->seed, UINT32_MAX)};
+    Study study = {.runs = known,
+                   .options = *options,
+                   .job = job,
+                   .random = random_new(job->seed, UINT32_MAX)};
     gather_runs(&study, runs);
 
     g_autoptr(GuardSet) rough = study.first_guessed < known->count

@@ -273,8 +273,8 @@ ALWAYS_INLINE void walk_together(const Packed *packed, size_t words, const Run *
                                  Judgement *judgements)
 {
     Walker walkers[WALKERS];
-    uint64_t going =
-        0; /* A set: with a list, each step would wait to learn where the last was stored. */
+    /* A set: with a list, each step would wait to learn where the last was stored. */
+    uint64_t going = 0;
     for (size_t index = 0; index < count; index++) {
         Walker *walker = &walkers[index];
         memcpy(walker->state, packed->start, sizeof walker->state);

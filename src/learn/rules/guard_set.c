@@ -40,15 +40,19 @@ void guard_set_free(GuardSet *set)
     g_free(set);
 }
 
-static int by_event_and_chance(const void *left_item, const void *right_item)
+int likeliest_guard_first(const void *left_item, const void *right_item)
 {
     const Guard *left = *(const Guard *const *)left_item;
     const Guard *right = *(const Guard *const *)right_item;
-    if (left->event != right->event)
-        return left->event - right->event;
     if (left->chance != right->chance)
         return left->chance > right->chance ? -1 : 1;
     return left < right ? -1 : 1;
+}
+
+static int by_event_and_chance(const void *left, const void *right)
+{
+    int order = (*(const Guard *const *)left)->event - (*(const Guard *const *)right)->event;
+    return order ? order : likeliest_guard_first(left, right);
 }
 
 /* Turns the count of each event's entries into the position after its last. */

@@ -33,6 +33,9 @@ static inline bool guard_matches(const Guard *guard, const uint8_t *values)
     return true;
 }
 
+/* Sorts pointers to the guards of one set into the order in which they are tried. */
+int likeliest_guard_first(const void *left_item, const void *right_item);
+
 typedef struct GuardIndex GuardIndex;
 
 /* Its state is one byte a register. A step is blocked if any blocking guard matches it. */

@@ -1,5 +1,12 @@
+/* Counting the evidence for guards, and setting their chances from it. */
 #include "learn/rules/guard_index.h"
 #include "learn/rules/guard_learn.h"
+
+/* Imagined tries that temper each estimate: an untested guard is a toss-up, and an event that no
+ * guard matches is presumed available. */
+#define PRIOR_TRIES 1.2
+#define PRIOR_BLOCKED_BY_GUARD 0.6
+#define PRIOR_BLOCKED_OTHERWISE 0.1
 
 /* Tries that no guard matched. */
 typedef struct {
@@ -13,6 +20,7 @@ typedef struct {
     bool *needed;          /* For each guard: it blocked a step that no later firm guard would. */
 } Count;
 
+/* Whether a firm guard that ranks lower would block this step too. */
 static bool has_understudy(const GuardSet *set, const Guard *guard, const uint8_t *values)
 {
     const GuardIndex *index = set->index;
@@ -67,7 +75,7 @@ static void count_run(const Count *count, const Run *run, bool is_guessed)
 
 static float estimate(uint64_t blocked, uint64_t available, double prior_blocked)
 {
-    return MIN((blocked + prior_blocked) / ((double)(blocked + available) + 1.2), 0.99999);
+    return MIN((blocked + prior_blocked) / ((double)(blocked + available) + PRIOR_TRIES), 0.99999);
 }
 
 /* Returns whether any guard was dropped. */
@@ -78,7 +86,7 @@ static bool set_guard_chances(const Count *count)
     set->guard_count = 0;
     for (size_t index = 0; index < before; index++) {
         Guard guard = set->guards[index];
-        guard.chance = estimate(guard.held, guard.exceptions, 0.6);
+        guard.chance = estimate(guard.held, guard.exceptions, PRIOR_BLOCKED_BY_GUARD);
         if (count->needed[index])
             set->guards[set->guard_count++] = guard;
         else
@@ -94,7 +102,8 @@ static bool set_base_chances(const Count *count)
     size_t before = set->guard_count;
     for (size_t event = 0; event < set->event_count; event++) {
         Remainder remainder = count->remainders[event];
-        set->base_chances[event] = MIN(estimate(remainder.blocked, remainder.available, 0.1), 0.5F);
+        float chance = estimate(remainder.blocked, remainder.available, PRIOR_BLOCKED_OTHERWISE);
+        set->base_chances[event] = MIN(chance, 0.5F);
         if (remainder.blocked <= remainder.available)
             continue;
         set->guards = g_renew(Guard, set->guards, set->guard_count + 1);

@@ -45,8 +45,9 @@ static bool say_allowance(const Sentence *sentence, const Account *account, Test
     const Register *target = account->target;
     const char *raisers = account->causes[OPERATION_RAISE],
                *lowerers = account->causes[OPERATION_LOWER];
-    if (!raisers || target->start ||
-        !account_has_only(account, OPERATION_RAISE, OPERATION_LOWER, OPERATION_CLEAR))
+    unsigned counting = OPERATION_BIT(OPERATION_RAISE) | OPERATION_BIT(OPERATION_LOWER) |
+                        OPERATION_BIT(OPERATION_CLEAR);
+    if (!raisers || target->start || !account_has_only(account, counting))
         return false;
     const char *clearers = account->causes[OPERATION_CLEAR];
     if (!test.below && !lowerers && test.level > 1 && g_str_equal(raisers, sentence->event)) {
@@ -84,13 +85,13 @@ static bool say_idiom(const Sentence *sentence, const Speaker *speaker, Test tes
 static void say_guard(GString *text, const Speaker *speaker, const Guard *guard)
 {
     const char *event = alphabet_word(speaker->alphabet, guard->event);
-    bool is_firm = guard->exceptions <= guard->held / 9;
-    Sentence sentence = {g_string_assign(text, event), event, is_firm ? "" : "usually "};
+    bool is_reliable = guard->exceptions <= guard->held / 9; /* Right nine times in ten. */
+    Sentence sentence = {g_string_assign(text, event), event, is_reliable ? "" : "usually "};
     if (guard->test_count == 0) {
         g_string_append(text, has_other_guards(speaker->set, guard)
                                   ? " is usually blocked at other times too"
-                              : is_firm ? " is never available"
-                                        : " is usually blocked");
+                              : is_reliable ? " is never available"
+                                            : " is usually blocked");
     } else if (guard->test_count > 1 || !say_idiom(&sentence, speaker, guard->tests[0])) {
         g_string_append_printf(text, " is %sblocked when ", sentence.hedge);
         for (unsigned place = 0; place < guard->test_count; place++)
@@ -106,11 +107,17 @@ void guard_set_explain(const GuardSet *set, const Alphabet *alphabet, Explanatio
     Speaker speaker = {set, alphabet, labelled};
     for (const Guard *guard = set->guards; guard < set->guards + set->blocking_count; guard++) {
         say_guard(text, &speaker, guard);
-        explanation_add_rule(explanation,
-                             &(RuleSummary){text->str, WHYSEQ_BLOCKED, guard->event, guard->held,
-                                            guard->exceptions,
-                                            (double)guard->held / MAX(set->blocked_runs, 1),
-                                            guard->example, guard->example_length});
+        RuleSummary summary = {
+            .sentence = text->str,
+            .verdict = WHYSEQ_BLOCKED,
+            .event = guard->event,
+            .held = guard->held,
+            .exceptions = guard->exceptions,
+            .coverage = (double)guard->held / MAX(set->blocked_runs, 1),
+            .example = guard->example,
+            .example_length = guard->example_length,
+        };
+        explanation_add_rule(explanation, &summary);
     }
     for (unsigned place = 0; place < labelled->len; place++) {
         append_definition(g_string_truncate(text, 0), &speaker,

@@ -3,11 +3,8 @@
 
 static void append_test(GString *text, Test test)
 {
-    if (test.level == 0)
-        g_string_append_c(text, test.below ? '0' : '1');
-    else
-        g_string_append_printf(text, "m->registers[%u] %s %u", test.index,
-                               test.below ? "<" : ">=", test.level);
+    g_string_append_printf(text, "m->registers[%u] %s %u", test.index,
+                           test.below ? "<" : ">=", test.level);
 }
 
 /* The register's next value, as an expression. */
@@ -54,22 +51,12 @@ static void append_register(GString *text, const GuardSet *guards, size_t index)
     g_string_append(text, "break;\n    }\n");
 }
 
-/* As in guard_set_match, the likeliest guard answers. */
-static int compare_guards(const void *left_item, const void *right_item)
-{
-    const Guard *left = *(const Guard *const *)left_item;
-    const Guard *right = *(const Guard *const *)right_item;
-    if (left->chance != right->chance)
-        return left->chance > right->chance ? -1 : 1;
-    return left < right ? -1 : 1;
-}
-
 static void append_match(GString *text, const GuardSet *guards)
 {
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     for (size_t place = 0; place < guards->blocking_count; place++)
         g_ptr_array_add(order, &guards->guards[place]);
-    g_ptr_array_sort(order, compare_guards);
+    g_ptr_array_sort(order, likeliest_guard_first);
     g_string_append(text, "/* The rule that blocks `event`, or -1. */\n"
                           "static inline int32_t run_guards_match(const run_monitor *m, "
                           "int32_t event)\n{\n    (void)m, (void)event;\n");

@@ -89,14 +89,21 @@ static void append_book(GString *text, const RuleBook *book, const char *name)
     }
 }
 
-/* Each clause that is (or is not) a complement, after " && ". */
-static void append_clauses(GString *text, const PatternRule *rule, const char *name, bool below)
+/* Clauses that ask for at least so many matches, or for fewer. */
+typedef enum {
+    OCCURRENCES,
+    COMPLEMENTS,
+} ClauseKind;
+
+/* Each clause of that kind, after " && ". */
+static void append_clauses(GString *text, const PatternRule *rule, const char *name,
+                           ClauseKind kind)
 {
     for (const Clause *clause = rule->clauses; clause < rule->clauses + rule->clause_count;
          clause++)
-        if (clause->below == below)
+        if (clause->below == (kind == COMPLEMENTS))
             g_string_append_printf(text, " && m->%s_counts[%u] %s %u", name, clause->pattern,
-                                   below ? "<" : ">=", clause->level);
+                                   clause->below ? "<" : ">=", clause->level);
 }
 
 static void append_advance(GString *text, const Patterns *patterns)
@@ -120,7 +127,7 @@ static void append_advance(GString *text, const Patterns *patterns)
             only_complements &= rule->clauses[index].below;
         g_string_append_printf(text, only_complements ? "    if (1" : "    if (!m->settled[%u]",
                                number);
-        append_clauses(text, rule, "list", false);
+        append_clauses(text, rule, "list", OCCURRENCES);
         g_string_append_printf(text, ")\n        m->settled[%u] = m->length + 1;\n", number);
     }
     g_string_append(text, "}\n\n");
@@ -135,7 +142,7 @@ static void append_first_rule(GString *text, const RuleBook *list, size_t first_
         if (only_final && !pattern_rule_is_final(rule))
             continue;
         g_string_append_printf(text, "    if (m->rule < 0 && m->settled[%u]", number);
-        append_clauses(text, rule, "list", true);
+        append_clauses(text, rule, "list", COMPLEMENTS);
         g_string_append_printf(
             text, ")\n        run_monitor_decide(m, RUN_PASS, m->settled[%u] - 1, %zu);\n", number,
             first_rule + number);
@@ -147,8 +154,8 @@ static void append_vote(GString *text, const Vote *vote)
     g_string_append_printf(text, "    int64_t votes = %d;\n", vote->bias);
     for (uint32_t number = 0; number < vote->book->rules.count; number++) {
         g_string_append(text, "    if (1");
-        append_clauses(text, &book_rules(vote->book)[number], "vote", false);
-        append_clauses(text, &book_rules(vote->book)[number], "vote", true);
+        append_clauses(text, &book_rules(vote->book)[number], "vote", OCCURRENCES);
+        append_clauses(text, &book_rules(vote->book)[number], "vote", COMPLEMENTS);
         g_string_append_printf(text, ")\n        votes += %d;\n", vote->weights[number]);
     }
     for (size_t index = 0; index < vote->precedent_count; index++)

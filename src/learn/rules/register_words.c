@@ -86,11 +86,10 @@ void account_clear(Account *account)
         g_free(account->causes[operation]);
 }
 
-bool account_has_only(const Account *account, Operation first, Operation second, Operation third)
+bool account_has_only(const Account *account, unsigned operations)
 {
     for (Operation operation = 0; operation < OPERATION_COUNT; operation++)
-        if (account->causes[operation] && operation != first && operation != second &&
-            operation != third)
+        if (account->causes[operation] && !(operations & OPERATION_BIT(operation)))
             return false;
     return account->target->usual == OPERATION_KEEP;
 }
@@ -107,7 +106,7 @@ bool account_as_latch(const Account *account, const char **away, const char **ba
     *away = account->causes[account->target->start ? OPERATION_CLEAR : OPERATION_SET];
     *back = account->causes[to_start(account->target)];
     return *away && account->target->top == 1 &&
-           account_has_only(account, OPERATION_SET, OPERATION_CLEAR, OPERATION_KEEP);
+           account_has_only(account, OPERATION_BIT(OPERATION_SET) | OPERATION_BIT(OPERATION_CLEAR));
 }
 
 const char *account_as_pulse(const Account *account)
@@ -126,26 +125,49 @@ void append_since(GString *text, const char *causes)
         g_string_append_printf(text, " since the last %s", causes);
 }
 
+/* "a turns it on" in a definition; "set by a" in a gist, which leaves out those with no `done`. */
+typedef struct {
+    const char *does, *done;
+} Verb;
+
+static Verb verb_of(const Register *target, Operation operation)
+{
+    static const Verb for_flags[OPERATION_COUNT] = {
+        [OPERATION_KEEP] = {"leaves it"},
+        [OPERATION_SET] = {"turns it on", "set"},
+        [OPERATION_CLEAR] = {"turns it off", "cleared"},
+        [OPERATION_RAISE] = {"turns it on", "set"},
+        [OPERATION_LOWER] = {"turns it off", "cleared"},
+        [OPERATION_TOGGLE] = {"flips it", "flipped"},
+        [OPERATION_RESET] = {"resets it"},
+    };
+    static const Verb for_counters[OPERATION_COUNT] = {
+        [OPERATION_KEEP] = {"leaves it"},
+        [OPERATION_SET] = {"fills it", "filled"},
+        [OPERATION_CLEAR] = {"empties it", "emptied"},
+        [OPERATION_RAISE] = {"raises it", "raised"},
+        [OPERATION_LOWER] = {"lowers it", "lowered"},
+        [OPERATION_TOGGLE] = {"flips it"},
+        [OPERATION_RESET] = {"resets it", "reset"},
+    };
+    return (target->top == 1 ? for_flags : for_counters)[operation];
+}
+
 /* Appends "starts off; a turns it on; ...", but not the operations in the set `told`. */
 static void append_workings(GString *text, const Account *account, unsigned told)
 {
-    static const char *const for_flags[OPERATION_COUNT] = {
-        "leaves it",    "turns it on", "turns it off", "turns it on",
-        "turns it off", "flips it",    "resets it"};
-    static const char *const for_counters[OPERATION_COUNT] = {
-        "leaves it", "fills it", "empties it", "raises it", "lowers it", "flips it", "resets it"};
     const Register *target = account->target;
-    const char *const *verbs = target->top == 1 ? for_flags : for_counters;
     if (target->top == 1)
         g_string_append(text, target->start ? "starts on" : "starts off");
     else
         g_string_append_printf(text, "starts at %u and stays within 0 to %u", target->start,
                                target->top);
     for (Operation operation = 0; operation < OPERATION_COUNT; operation++)
-        if (account->causes[operation] && !(told >> operation & 1))
-            g_string_append_printf(text, "; %s %s", account->causes[operation], verbs[operation]);
+        if (account->causes[operation] && !(told & OPERATION_BIT(operation)))
+            g_string_append_printf(text, "; %s %s", account->causes[operation],
+                                   verb_of(target, operation).does);
     if (target->usual != OPERATION_KEEP)
-        g_string_append_printf(text, "; any other event %s", verbs[target->usual]);
+        g_string_append_printf(text, "; any other event %s", verb_of(target, target->usual).does);
 }
 
 static void append_value(GString *text, const Register *target, Test test)
@@ -171,8 +193,8 @@ static bool append_flag_idiom(GString *text, const Account *account, Test test)
     }
     if (account_as_latch(account, &away, &back))
         g_string_append_printf(text, "%s%s has happened", has_moved ? "" : "no ", away);
-    else if (togglers &&
-             account_has_only(account, OPERATION_TOGGLE, to_start(account->target), OPERATION_KEEP))
+    else if (togglers && account_has_only(account, OPERATION_BIT(OPERATION_TOGGLE) |
+                                                       OPERATION_BIT(to_start(account->target))))
         g_string_append_printf(text, "%s has happened an %s number of times", togglers,
                                has_moved ? "odd" : "even");
     else
@@ -189,7 +211,8 @@ static void append_plain_clause(GString *text, const Account *account, Test test
     if (target->top == 1 && append_flag_idiom(text, account, test))
         return;
     if (raisers && !target->start &&
-        account_has_only(account, OPERATION_RAISE, OPERATION_CLEAR, OPERATION_KEEP)) {
+        account_has_only(account,
+                         OPERATION_BIT(OPERATION_RAISE) | OPERATION_BIT(OPERATION_CLEAR))) {
         g_string_append_printf(text, "%s has happened %s %u time%s", raisers,
                                test.below ? "fewer than" : "at least", test.level,
                                test.level == 1 ? "" : "s");
@@ -203,7 +226,8 @@ static void append_plain_clause(GString *text, const Account *account, Test test
         g_string_append(text, target->top == 1 ? "a switch" : "a counter");
     append_value(text, target, test);
     append_workings(g_string_append(text, " (it "), account,
-                    is_difference ? 1U << OPERATION_RAISE | 1U << OPERATION_LOWER : 0);
+                    is_difference ? OPERATION_BIT(OPERATION_RAISE) | OPERATION_BIT(OPERATION_LOWER)
+                                  : 0);
     g_string_append_c(text, ')');
 }
 
@@ -224,13 +248,9 @@ static void append_label(GString *text, const Speaker *speaker, uint16_t index)
 
 static void append_gist(GString *text, const Speaker *speaker, const Register *target)
 {
-    static const char *const for_flags[OPERATION_COUNT] = {NULL,  "set",     "cleared",
-                                                           "set", "cleared", "flipped"};
-    static const char *const for_counters[OPERATION_COUNT] = {
-        NULL, "filled", "emptied", "raised", "lowered", NULL, "reset"};
     const char *separator = " (";
     for (Operation operation = 0; operation < OPERATION_COUNT; operation++) {
-        const char *verb = (target->top == 1 ? for_flags : for_counters)[operation];
+        const char *verb = verb_of(target, operation).done;
         g_autofree char *causes = list_causes(speaker, target, operation, true);
         if (!verb || (!causes && operation != target->usual))
             continue;

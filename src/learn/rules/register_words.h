@@ -25,8 +25,10 @@ Account account_of(const Speaker *speaker, unsigned index);
 void account_clear(Account *account);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Account, account_clear)
 
-/* Whether events do nothing to the register but keep it, or the three operations. */
-bool account_has_only(const Account *account, Operation first, Operation second, Operation third);
+#define OPERATION_BIT(operation) (1U << (operation))
+
+/* Whether events do nothing to the register but keep it, or one of the set of `operations`. */
+bool account_has_only(const Account *account, unsigned operations);
 /* For a flag that only events set and clear: what moves it away from its start, and what back. */
 bool account_as_latch(const Account *account, const char **away, const char **back);
 /* For a flag that is on only right after some events: those. */

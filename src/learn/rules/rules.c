@@ -1,4 +1,11 @@
-/* The rules learner: guards say which steps are blocked, and patterns which runs fail. */
+/* The rules learner: guards say which steps are blocked, and patterns which runs fail. This file
+ * joins the two halves, which do not know of each other:
+ *
+ *   guard_set.h    trained guards, over the flags and counters of register.h
+ *   guard_learn.h  learns them, by the search in search/
+ *   guard_words.h  puts them into sentences
+ *   patterns.h     all about patterns, implemented in patterns/
+ *   monitor.h      both halves as C source */
 #include <stdalign.h>
 
 #include "automata/machine.h"
@@ -41,8 +48,7 @@ static void rules_free(Model *model)
 {
     RulesModel *rules = (RulesModel *)model;
     guard_set_free(rules->guards);
-    if (rules->patterns)
-        patterns_free(rules->patterns);
+    patterns_free(rules->patterns);
     g_free(rules);
 }
 
@@ -60,7 +66,7 @@ static size_t patterns_offset(const RulesModel *rules)
     return (rules->guards->register_count + alignment - 1) / alignment * alignment;
 }
 
-static bool patterns_step(const RulesModel *rules)
+static bool patterns_can_step(const RulesModel *rules)
 {
     return rules->patterns && patterns_state_size(rules->patterns) > 0;
 }
@@ -68,7 +74,7 @@ static bool patterns_step(const RulesModel *rules)
 static size_t rules_state_size(const Model *model)
 {
     const RulesModel *rules = as_rules(model);
-    if (patterns_step(rules))
+    if (patterns_can_step(rules))
         return patterns_offset(rules) + patterns_state_size(rules->patterns);
     return rules->patterns && !rules->guards->blocked_runs ? 0
                                                            : MAX(rules->guards->register_count, 1);
@@ -79,7 +85,7 @@ static void rules_start(const Model *model, void *state)
     const RulesModel *rules = as_rules(model);
     memset(state, 0, rules_state_size(model));
     guard_set_start(rules->guards, state);
-    if (patterns_step(rules))
+    if (patterns_can_step(rules))
         patterns_start(rules->patterns, (char *)state + patterns_offset(rules));
 }
 
@@ -97,7 +103,7 @@ static Judgement rules_judge(const Model *model, const void *state, Event event)
 {
     const RulesModel *rules = as_rules(model);
     Judgement guarded = guard_set_judge(rules->guards, state, event);
-    if (guarded.verdict == WHYSEQ_BLOCKED || !patterns_step(rules))
+    if (guarded.verdict == WHYSEQ_BLOCKED || !patterns_can_step(rules))
         return guarded;
     const char *patterns_state = (const char *)state + patterns_offset(rules);
     return after_guards(rules, guarded, patterns_judge(rules->patterns, patterns_state, event));
@@ -107,7 +113,7 @@ static void rules_advance(const Model *model, void *state, Event event)
 {
     const RulesModel *rules = as_rules(model);
     guard_set_advance(rules->guards, state, event);
-    if (patterns_step(rules))
+    if (patterns_can_step(rules))
         patterns_advance(rules->patterns, (char *)state + patterns_offset(rules), event);
 }
 
@@ -191,7 +197,7 @@ static Model *rules_train(const Training *training, whyseq_error **error)
     if (counts[WHYSEQ_FAIL] &&
         !(rules->patterns = learn_patterns(training, &chosen.patterns, error)))
         return NULL;
-    if (counts[WHYSEQ_BLOCKED] && patterns_step(rules))
+    if (counts[WHYSEQ_BLOCKED] && patterns_can_step(rules))
         rules->failure_stops = learn_failure_stops(rules, training->runs);
     return g_steal_pointer(&model);
 }
@@ -216,7 +222,7 @@ static Model *rules_load(const json_t *json, const Loading *loading, whyseq_erro
     if (patterns && !(rules->patterns = patterns_load(patterns, loading->alphabet, error)))
         return NULL;
     rules->failure_stops =
-        patterns_step(rules) && json_is_true(json_object_get(json, "failure_stops"));
+        patterns_can_step(rules) && json_is_true(json_object_get(json, "failure_stops"));
     return g_steal_pointer(&model);
 }
 
@@ -267,9 +273,13 @@ static Dfa *rules_automaton(const Model *model, int32_t rule, size_t state_limit
         return NULL;
     Halves halves = {guards, patterns, rules->failure_stops};
     uint32_t start[] = {guards->start, patterns->start};
-    return dfa_explore(
-        &(Machine){&halves, sizeof start, guards->event_count, start, halves_step, halves_verdict},
-        state_limit, error);
+    Machine machine = {.context = &halves,
+                       .state_size = sizeof start,
+                       .event_count = guards->event_count,
+                       .start = start,
+                       .step = halves_step,
+                       .verdict = halves_verdict};
+    return dfa_explore(&machine, state_limit, error);
 }
 
 static bool rules_write_monitor(const Model *model, const Event *known, GString *text,
@@ -277,9 +287,13 @@ static bool rules_write_monitor(const Model *model, const Event *known, GString 
 {
     const RulesModel *rules = as_rules(model);
     g_autoptr(Explanation) explanation = model_explain(model);
-    monitor_write(&(MonitorSource){model->alphabet, known, rules->guards, rules->patterns,
-                                   rules->failure_stops, explanation},
-                  text);
+    MonitorSource source = {.alphabet = model->alphabet,
+                            .known = known,
+                            .guards = rules->guards,
+                            .patterns = rules->patterns,
+                            .failure_stops = rules->failure_stops,
+                            .explanation = explanation};
+    monitor_write(&source, text);
     return true;
 }
 

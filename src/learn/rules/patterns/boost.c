@@ -184,7 +184,12 @@ bool boost_patterns(const Study *study, unsigned stages, GArray *voters, whyseq_
     g_autofree float *errors = g_new(float, table->count);
     for (size_t row = 0; row < table->count; row++)
         odds[row] = 1;
-    Booster booster = {study, table, voters, odds, errors, {{0}}, choose_sample_size(table)};
+    Booster booster = {.study = study,
+                       .table = table,
+                       .voters = voters,
+                       .odds = odds,
+                       .errors = errors,
+                       .sample_size = choose_sample_size(table)};
     update_errors(&booster);
     add_voter(&booster, &(Conjunction){0});
     for (unsigned stage = 0; stage < stages && !(stage && job_should_stop(study->job)); stage++) {

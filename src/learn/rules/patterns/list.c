@@ -95,7 +95,7 @@ GArray *list_patterns(const Study *study)
         return list;
     bool most_others_fail = all.of[true] - flagged.of[true] > all.of[false] - flagged.of[false];
     if (most_others_fail && !study->final)
-        g_array_append_vals(list, &(Conjunction){1, {{ALWAYS_COLUMN}}}, 1);
+        g_array_append_vals(list, &(Conjunction){.count = 1, .terms = {{ALWAYS_COLUMN}}}, 1);
     return list;
 }
 

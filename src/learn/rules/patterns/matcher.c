@@ -124,10 +124,10 @@ Matcher *matcher_new(const Pattern *patterns, size_t count, size_t event_count,
         return NULL;
     Matcher *matcher = g_new(Matcher, 1);
     *matcher = (Matcher){.index = index,
+                         .actions = g_array_steal(plan.actions, NULL),
                          .nodes = divide_actions(index, first_arrival, first_update),
                          .first_count = first_count,
                          .word_count = first_count + count};
-    matcher->actions = g_array_steal(plan.actions, &matcher->action_count);
     return matcher;
 }
 

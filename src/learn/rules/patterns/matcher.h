@@ -45,7 +45,6 @@ typedef struct {
 typedef struct {
     PhraseIndex *index;
     Action *actions; /* One for each phrase of the index. */
-    size_t action_count;
     NodeActions *nodes;
     uint32_t first_count, word_count;
 } Matcher;

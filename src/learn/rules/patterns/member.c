@@ -8,28 +8,46 @@ size_t member_voter_count(const Member *member, unsigned stages)
     return MIN(member->voters->len, 1 + stages * ROUNDS_PER_STAGE);
 }
 
-/* With `by_marks`, the two cut rows of a marked run stand in for it. */
-static float *weigh_rows(const Committee *committee, unsigned fold, bool by_marks, bool for_vote)
+/* What a search sees of a marked run. */
+typedef enum {
+    WHOLE_RUNS,
+    CUT_AT_MARKS, /* Its two cut rows stand in for it. */
+} View;
+
+static float row_list_weight(const Row *row)
+{
+    return row->copies;
+}
+
+/* 0 for the rows that are in the fold or not in the view. */
+static float *weigh_rows(const Committee *committee, unsigned fold, View view,
+                         float (*weight_of)(const Row *row))
 {
     const RowTable *table = committee->table;
     float *weights = g_new0(float, table->count);
     for (size_t index = 0; index < table->count; index++) {
         const Row *row = &table->rows[index];
-        if (committee->folds[index] != fold && row->cut == (by_marks && row->run.mark))
-            weights[index] = for_vote ? row_vote_weight(row) : row->copies;
+        if (committee->folds[index] != fold && row->cut == (view == CUT_AT_MARKS && row->run.mark))
+            weights[index] = weight_of(row);
     }
     return weights;
 }
 
-static GArray *search(const Committee *committee, unsigned number, bool by_marks, Random *random,
+/* Boosts, which fills the pool and `voters`, and returns a short list chosen from the pool. */
+static GArray *search(const Committee *committee, unsigned number, View view, Random *random,
                       GArray *voters, whyseq_error **error)
 {
-    g_autofree float *vote_weights = weigh_rows(committee, number, by_marks, true);
-    Study study = {committee->members[number].pool, vote_weights, by_marks, random, committee->job};
+    bool by_marks = view == CUT_AT_MARKS;
+    g_autofree float *vote_weights = weigh_rows(committee, number, view, row_vote_weight);
+    Study study = {.pool = committee->members[number].pool,
+                   .weights = vote_weights,
+                   .final = by_marks,
+                   .random = random,
+                   .job = committee->job};
     if (!boost_patterns(&study, by_marks ? (committee->stages + 2) / 3 : committee->stages, voters,
                         error))
         return NULL;
-    g_autofree float *list_weights = weigh_rows(committee, number, by_marks, false);
+    g_autofree float *list_weights = weigh_rows(committee, number, view, row_list_weight);
     study.weights = list_weights;
     return list_patterns(&study);
 }
@@ -67,13 +85,14 @@ void member_learn(Committee *committee, unsigned number)
     g_autoptr(GArray) marked_list = NULL;
     if (table->count > table->whole_count) {
         g_autoptr(GArray) unused = g_array_new(FALSE, FALSE, sizeof(Voter));
-        marked_list = search(committee, number, true, &random, unused, &member->error);
+        marked_list = search(committee, number, CUT_AT_MARKS, &random, unused, &member->error);
     }
     if (!member->error)
-        member->list = search(committee, number, false, &random, member->voters, &member->error);
+        member->list =
+            search(committee, number, WHOLE_RUNS, &random, member->voters, &member->error);
     if (!member->list)
         return;
-    g_autofree float *weights = weigh_rows(committee, number, false, false);
+    g_autofree float *weights = weigh_rows(committee, number, WHOLE_RUNS, row_list_weight);
     if (marked_list && marked_list->len &&
         rate_list(member->pool, weights, marked_list) + MARK_PREFERENCE >=
             rate_list(member->pool, weights, member->list)) {

@@ -41,6 +41,9 @@ struct Patterns {
     Vote *vote;                           /* If there is one it decides, and the list explains. */
 };
 
+/* The judgement of a run on which a listed rule, or none, fired. */
+Judgement list_judgement(const Patterns *patterns, Firing firing);
+
 /* FNV-1a over event numbers, cut to what a JSON integer holds. */
 #define DIGEST_START 0xcbf29ce484222325U
 #define DIGEST_FACTOR 0x100000001b3U

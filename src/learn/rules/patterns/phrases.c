@@ -152,7 +152,12 @@ bool mine_phrases(const RowTable *table, const Sample *sample, Shortlist *list,
     if (!text || !places)
         return false;
     g_autofree uint32_t *cursors = g_new0(uint32_t, BOUNDARY + 1);
-    Miner miner = {table, sample, list, text, {places, places + size}, cursors};
+    Miner miner = {.table = table,
+                   .sample = sample,
+                   .list = list,
+                   .text = text,
+                   .places = {places, places + size},
+                   .cursors = cursors};
     extend(&miner, &(Phrase){0}, 0, lay_out(&miner));
     return true;
 }

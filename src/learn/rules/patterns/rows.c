@@ -80,14 +80,14 @@ void row_table_free(RowTable *table)
     g_free(table);
 }
 
-float phrase_cost(const RowTable *table, const Phrase *phrase)
+static float phrase_cost(const RowTable *table, const Phrase *phrase)
 {
     if (phrase->length == 0)
         return table->event_cost;
     return table->event_cost + (phrase->length - 1) * table->follower_cost;
 }
 
-float counter_cost(const RowTable *table, const Counter *counter)
+static float counter_cost(const RowTable *table, const Counter *counter)
 {
     float cost = 1;
     for (Trigger trigger = 0; trigger < TRIGGER_COUNT; trigger++)
@@ -109,19 +109,6 @@ float pattern_cost(const RowTable *table, const Pattern *pattern)
 float level_cost(uint32_t level)
 {
     return level > 1 ? 1 + 0.3F * logf(level) : 0;
-}
-
-float log_likelihood(float good, float bad)
-{
-    float all = good + bad;
-    return (good > 1e-3F ? good * logf(good / all) : 0) + (bad > 1e-3F ? bad * logf(bad / all) : 0);
-}
-
-float likelihood_gain(float inside_good, float inside_bad, Tally total)
-{
-    return log_likelihood(inside_good, inside_bad) +
-           log_likelihood(total.of[false] - inside_good, total.of[true] - inside_bad) -
-           log_likelihood(total.of[false], total.of[true]);
 }
 
 Sample sample_rows(const RowTable *table, const float *weights, size_t size, Random *random)

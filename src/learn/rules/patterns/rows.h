@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "learn/rules/patterns/pattern.h"
+#include "learn/rules/patterns/tally.h"
 #include "runs/dataset.h"
 
 /* The copies of one run that have one outcome. */
@@ -32,39 +33,11 @@ void row_table_free(RowTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RowTable, row_table_free)
 
 /* Description lengths in nats, which the search pays so that simple patterns win. */
-float phrase_cost(const RowTable *table, const Phrase *phrase);
-float counter_cost(const RowTable *table, const Counter *counter);
 float pattern_cost(const RowTable *table, const Pattern *pattern);
 float level_cost(uint32_t level);
 
-/* Total weights, indexed by `bad`. */
-typedef struct {
-    float of[2];
-} Tally;
-
 /* What a nat of description costs, in units of split_gain. */
 #define COST_WEIGHT 0.3F
-
-/* How well a split into `inside` and the rest of `total` separates the outcomes (chi-square). */
-static inline float split_gain(float inside_good, float inside_bad, Tally total)
-{
-    float inside = inside_good + inside_bad, all = total.of[false] + total.of[true];
-    float lead = inside_bad - inside_good, all_lead = total.of[true] - total.of[false];
-    return lead * lead / (inside + 1) + (all_lead - lead) * (all_lead - lead) / (all - inside + 1) -
-           all_lead * all_lead / (all + 1);
-}
-
-/* Of these numbers of runs under their own rates, in nats. */
-float log_likelihood(float good, float bad);
-/* What a split adds to that. */
-float likelihood_gain(float inside_good, float inside_bad, Tally total);
-
-/* The F1 of calling the `flagged` part of `total` bad. */
-static inline float tally_f1(Tally flagged, Tally total)
-{
-    float sum = flagged.of[true] + flagged.of[false] + total.of[true];
-    return sum > 0 ? 2 * flagged.of[true] / sum : 0;
-}
 
 typedef struct {
     uint32_t row;

@@ -1,3 +1,4 @@
+/* Keeping the best few finds of the miners. */
 #include "learn/rules/patterns/mining.h"
 
 void shortlist_offer(Shortlist *list, const Find *find)

@@ -1,4 +1,9 @@
-/* Training patterns: a short list, and if it validates better, a vote. */
+/* Training patterns: a short list, and if it validates better, a vote. From the top:
+ *
+ *   member.h  a committee, whose members each leave out a fold of the rows (rows.h)
+ *   search.h  how a member boosts, and then picks a list, from its pool of patterns (pool.h)
+ *   mining.h  the miners that fill the pool
+ *   model.h   the result: books of rules (book.h), each run by a matcher (matcher.h) */
 #include "learn/rules/patterns/member.h"
 #include "runs/split.h"
 
@@ -32,8 +37,10 @@ static unsigned choose_fold_count(const RowTable *table)
 
 static Committee committee_new(const Training *training, const RowTable *table)
 {
-    Committee committee = {table, training->job, boost_stage_count(table),
-                           choose_fold_count(table)};
+    Committee committee = {.table = table,
+                           .job = training->job,
+                           .stages = boost_stage_count(table),
+                           .fold_count = choose_fold_count(table)};
     g_autofree uint8_t *folds =
         split_into_folds(training->runs, committee.fold_count, training->job->seed);
     committee.folds = g_new(uint8_t, table->count);
@@ -141,7 +148,7 @@ static double likelihood_lead(const Committee *committee, const VoteTrial *trial
     for (size_t index = 0; index < committee->table->whole_count; index++) {
         const Row *row = &committee->table->rows[index];
         float weight = row_vote_weight(row), chance = trial->chances[index];
-        likelihood += weight * logf(MAX(row->bad ? chance : 1 - chance, 1e-6F));
+        likelihood += weight * outcome_log_likelihood(row->bad, chance);
         total.of[row->bad] += weight;
         flagged.of[row->bad] += weight * committee->listed[index];
     }

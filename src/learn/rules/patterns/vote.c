@@ -52,7 +52,7 @@ static float choose_trust(const RowTable *table, const float *chances)
             const Row *row = &table->rows[index];
             float chance = chance_with_copies(row, chances[index], choices[choice], 1);
             if (row->all_copies > 1)
-                likelihood += row->copies * logf(MAX(row->bad ? chance : 1 - chance, 1e-6F));
+                likelihood += row->copies * outcome_log_likelihood(row->bad, chance);
         }
         if (likelihood > best_likelihood) {
             best_likelihood = likelihood;

@@ -49,8 +49,10 @@ static Test translate(Assembly *assembly, const Focus *focus, const Draft *draft
     if (!stored[test.index]) {
         DraftRegister source =
             test.index < PREVIOUS ? draft->registers[test.index] : draft_previous(test);
-        Register added = {source.top, source.start, source.usual, 0,
-                          g_new(Effect, 1 + __builtin_popcountll(source.events))};
+        Register added = {.top = source.top,
+                          .start = source.start,
+                          .usual = source.usual,
+                          .effects = g_new(Effect, 1 + __builtin_popcountll(source.events))};
         FOR_EACH_MEMBER (event, source.events) {
             Effect effect = source.effects[event];
             effect.event = focus->events[event];

@@ -54,8 +54,10 @@ static void add_cases(Cases *cases, const Run *run, size_t number, Event misjudg
         if (!cases->by_event[event] || intake->last_seen == number)
             continue;
         intake->last_seen = number;
-        Case item = {run->events, length, is_marked_blocked(run) && length == run->mark,
-                     event == misjudged};
+        Case item = {.events = run->events,
+                     .length = length,
+                     .blocked = is_marked_blocked(run) && length == run->mark,
+                     .surprising = event == misjudged};
         if (intake->steps[item.blocked] >= most_steps)
             continue;
         intake->steps[item.blocked] += case_length(cases, &item);

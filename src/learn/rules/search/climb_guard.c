@@ -1,3 +1,4 @@
+/* Climbing on a guard's rules and tests. */
 #include "learn/rules/search/climb.h"
 
 #include <string.h>
@@ -58,9 +59,9 @@ typedef struct {
 } Round;
 
 /* Judges the edit, and undoes it. */
-static void consider(Round *round, bool in_place)
+static void consider(Round *round, GuardEdit edit)
 {
-    double gain = scorer_guard_gain(round->scorer, round->event, in_place);
+    double gain = scorer_guard_gain(round->scorer, round->event, edit);
     if (gain > round->best_gain) {
         round->best_gain = gain;
         round->best = *round->edited;
@@ -73,7 +74,7 @@ static void consider_rule(Round *round, const DraftRule *rule)
     if (round->edited->rule_count == MAX_RULES)
         return;
     round->edited->rules[round->edited->rule_count++] = *rule;
-    consider(round, true);
+    consider(round, RULES_IN_PLACE);
 }
 
 static void consider_test(Round *round, Test test)
@@ -84,7 +85,7 @@ static void consider_test(Round *round, Test test)
         for (unsigned place = 0; place <= rule->test_count && place < MAX_TESTS; place++) {
             rule->tests[place] = test;
             rule->test_count += place == rule->test_count;
-            consider(round, true);
+            consider(round, RULES_IN_PLACE);
         }
     }
 }
@@ -94,16 +95,16 @@ static void consider_removals_and_order(Round *round)
     DraftGuard *guard = round->edited;
     for (unsigned rule = 0; rule < guard->rule_count; rule++) {
         draft_remove_rule(guard, rule);
-        consider(round, false);
+        consider(round, RULES_MOVED);
         unsigned test_count = guard->rules[rule].test_count;
         for (unsigned test = 0; test_count > 1 && test < test_count; test++) {
             draft_remove_test(guard, rule, test);
-            consider(round, true);
+            consider(round, RULES_IN_PLACE);
         }
         for (unsigned earlier = 0; earlier < rule; earlier++) {
             draft_remove_rule(guard, rule);
             draft_insert_rule(guard, earlier, &round->settled.rules[rule]);
-            consider(round, false);
+            consider(round, RULES_MOVED);
         }
     }
 }
@@ -112,7 +113,11 @@ void climb_guard(Scorer *scorer, unsigned event, const Pool *pool)
 {
     DraftGuard *guard = &scorer->draft.guards[event];
     while (true) {
-        Round round = {scorer, event, guard, *guard, .best_gain = LEAST_GAIN};
+        Round round = {.scorer = scorer,
+                       .event = event,
+                       .edited = guard,
+                       .settled = *guard,
+                       .best_gain = LEAST_GAIN};
         consider_removals_and_order(&round);
         for (unsigned place = 0; place < pool->count; place++)
             consider_test(&round, pool->tests[place]);

@@ -1,3 +1,4 @@
+/* Climbing on a register's effects, conditions and range. */
 #include "learn/rules/search/climb.h"
 
 #include <stdlib.h>

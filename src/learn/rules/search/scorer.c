@@ -175,10 +175,11 @@ double scorer_register_gain(Scorer *scorer, const Reach *reach, Members events)
     return gain;
 }
 
-double scorer_guard_gain(Scorer *scorer, unsigned event, bool in_place)
+double scorer_guard_gain(Scorer *scorer, unsigned event, GuardEdit edit)
 {
     double price_gain =
         scorer->guards[event].price - guard_price(&scorer->prices, &scorer->draft.guards[event]);
     scorer->tallying.work += 30;
-    return outcome_gain(scorer, only(event), ALL_MEMBERS, price_gain, in_place ? SLACK : INFINITY);
+    return outcome_gain(scorer, only(event), ALL_MEMBERS, price_gain,
+                        edit == RULES_IN_PLACE ? SLACK : INFINITY);
 }

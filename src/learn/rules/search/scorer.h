@@ -46,5 +46,10 @@ Reach scorer_reach(const Scorer *scorer, unsigned index);
 
 /* The register differs only in how it treats `events`. */
 double scorer_register_gain(Scorer *scorer, const Reach *reach, Members events);
-/* Unless `in_place`, rules have moved and every case is counted. */
-double scorer_guard_gain(Scorer *scorer, unsigned event, bool in_place);
+
+typedef enum {
+    RULES_IN_PLACE,
+    RULES_MOVED, /* Partial counts then mislead, so every case is counted. */
+} GuardEdit;
+
+double scorer_guard_gain(Scorer *scorer, unsigned event, GuardEdit edit);

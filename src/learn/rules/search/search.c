@@ -9,9 +9,9 @@
 enum {
     RUNNERS = 16,
     FOCUSES_AT_ONCE = 64,
-    USUAL_GUARDS = 16,
-    MOST_COPIES = 4,
-    FEW_RUNS = 100
+    USUAL_GUARDS = 16, /* With more guarded events than this, each gets less work. */
+    MOST_COPIES = 4,   /* Of one run. */
+    FEW_RUNS = 100,    /* With fewer, rules are cheaper. */
 };
 #define WORK_A_HEAT 8e6
 #define TEMPERATURE 2.0
@@ -66,10 +66,12 @@ static void run_heat(void *context, size_t place, int worker G_GNUC_UNUSED)
     Random random = random_new(race->seed, race->heat * RUNNERS + place);
     scorer->draft = race->runners[place].draft;
     scorer_settle(scorer);
-    Leg leg = {options->effort * work_allowed(scorer, race->search->cases) / race->running,
-               fmax(options->effort, 0.3) / race->running,
-               TEMPERATURE,
-               {race->donors, race->heat ? RUNNERS : 0}};
+    Leg leg = {
+        .work = options->effort * work_allowed(scorer, race->search->cases) / race->running,
+        .patience = fmax(options->effort, 0.3) / race->running,
+        .temperature = TEMPERATURE,
+        .donors = {race->donors, race->heat ? RUNNERS : 0},
+    };
     walk_leg(scorer, &leg, &random, race->search->job);
     if (race->running == 1)
         finish_draft(scorer);
@@ -120,7 +122,6 @@ static Dataset *thin_repeats(const Dataset *runs)
 GuardSet *search_guards(const Dataset *runs, const GuardSet *earlier, const SearchOptions *options,
                         const Job *job)
 {
-
     g_autoptr(Dataset) thinned = thin_repeats(runs);
     /* A handful of runs could not pay for any rule at the full price. */
     SearchOptions priced = {options->effort,
@@ -128,7 +129,8 @@ GuardSet *search_guards(const Dataset *runs, const GuardSet *earlier, const Sear
     g_autoptr(Cases) cases = cases_collect(thinned, earlier);
     g_autoptr(GArray) focuses = focuses_choose(cases);
     g_autofree Draft *drafts = g_new(Draft, MIN(focuses->len, FOCUSES_AT_ONCE));
-    Search search = {cases, focuses, &priced, job, drafts};
+    Search search = {
+        .cases = cases, .focuses = focuses, .options = &priced, .job = job, .drafts = drafts};
     Assembly *assembly = assembly_new(cases->event_count);
     for (; search.first < focuses->len && !job_should_stop(job); search.first += FOCUSES_AT_ONCE) {
         size_t count = MIN(FOCUSES_AT_ONCE, focuses->len - search.first);

@@ -1,4 +1,10 @@
-/* The search for the registers and guards that describe the runs most briefly. */
+/* The search for the registers and guards that describe the runs most briefly. From the top:
+ *
+ *   cases.h, focus.h      cut the runs for each guarded event, and divide the events into focuses
+ *   walk.h                anneals the rules of one focus, which a draft (draft.h) holds
+ *   trials.h, climb.h     make one step of a walk
+ *   scorer.h              gives a draft's description length, from slices.h and prices.h
+ *   finish.h, assemble.h  turn the best drafts into one guard set */
 #pragma once
 
 #include "learn/rules/guard_set.h"

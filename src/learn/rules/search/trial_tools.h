@@ -21,14 +21,18 @@ bool by_chance(Trial *trial, double chance);
 bool is_within(const Trial *trial, double loss);
 /* A random member, or NOTHING. */
 int pick_member(Trial *trial, Members members);
+/* A register on which the trial's guard depends, or NOTHING. */
 int pick_upstream(Trial *trial);
 /* For slow trials. Every guard that depends on a register gives it turns, and makes each slower. */
 int pick_upstream_seldom(Trial *trial);
+/* A test of one of `registers`, or of the previous event. */
 Test pick_test(Trial *trial, Members registers);
 DraftRule *pick_rule(Trial *trial);
+/* Climbs on each of `guards`, offering tests of `registers` and of the events `previous`. */
 void refit_guards(Trial *trial, Members guards, Members registers, Members previous);
 /* Adds a register that does little or nothing yet, and a test of it. */
 bool add_seed(Trial *trial, Test *test);
+/* Climbs on that register, once something reads it. */
 void grow_seed(Trial *trial, unsigned index);
 
 /* The kinds. Each returns the register that it changed most, or NOTHING. */

@@ -1,3 +1,4 @@
+/* Choosing a kind of trial, and following it up. The kinds are in trial_*.c. */
 #include "learn/rules/search/trial_tools.h"
 
 #include <math.h>
@@ -70,8 +71,13 @@ void run_trial(Scorer *scorer, unsigned event, const Donors *donors, Random *ran
         if (random_below(random, sum) < weight)
             chosen = kind;
     }
-    Trial trial = {scorer, &scorer->draft, event,        &scorer->draft.guards[event],
-                   random, donors,         scorer->total};
+    Trial trial = {.scorer = scorer,
+                   .draft = &scorer->draft,
+                   .event = event,
+                   .guard = &scorer->draft.guards[event],
+                   .random = random,
+                   .donors = donors,
+                   .before = scorer->total};
     int changed = kinds[chosen].run(&trial);
     tidy(scorer);
     if (changed != NOTHING && trial.draft->used & only(changed))
