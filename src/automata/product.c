@@ -32,6 +32,11 @@ Dfa *dfa_product(const Dfa *left, const Dfa *right, VerdictJoin join, size_t sta
 {
     Product product = {left, right, join};
     uint32_t start[] = {left->start, right->start};
-    Machine machine = {&product, sizeof start, left->event_count, start, pair_step, pair_verdict};
+    Machine machine = {.context = &product,
+                       .state_size = sizeof start,
+                       .event_count = left->event_count,
+                       .start = start,
+                       .step = pair_step,
+                       .verdict = pair_verdict};
     return dfa_explore(&machine, state_limit, error);
 }

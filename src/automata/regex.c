@@ -41,7 +41,11 @@ static const Regex *combine(RegexPool *pool, RegexKind kind, bool matches_empty,
 {
     uint64_t size = (uint64_t)1 + (left ? left->size : 0) + (right ? right->size : 0);
     Regex *node = g_new(Regex, 1);
-    *node = (Regex){kind, matches_empty, MIN(size, UINT32_MAX), left, right};
+    *node = (Regex){.kind = kind,
+                    .matches_empty = matches_empty,
+                    .size = MIN(size, UINT32_MAX),
+                    .left = left,
+                    .right = right};
     return intern(pool, node);
 }
 

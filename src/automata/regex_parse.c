@@ -239,7 +239,8 @@ bool regex_parse(RegexPool *pool, const char *pattern, const Alphabet *alphabet,
 {
     if (!g_utf8_validate(pattern, -1, NULL))
         return fail(error, WHYSEQ_ERROR_USAGE, "the pattern is not UTF-8");
-    Parser parser = {pool, alphabet, pattern, pattern, 0, error};
+    Parser parser = {
+        .pool = pool, .alphabet = alphabet, .text = pattern, .at = pattern, .error = error};
     return parse_choices(&parser, regex) &&
            (!peek(&parser) || refuse(&parser, "expected | or the end of the pattern"));
 }

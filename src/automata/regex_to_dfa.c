@@ -107,6 +107,11 @@ Dfa *regex_to_dfa(const Regex *regex, size_t event_count, size_t state_limit, wh
     g_autofree uint32_t *pending = g_new(uint32_t, nodes->len + 2);
     Nfa nfa = {nodes, word_count, before, pending};
     enter(&nfa, start, first);
-    Machine machine = {&nfa, word_count * sizeof *start, event_count, start, step, verdict};
+    Machine machine = {.context = &nfa,
+                       .state_size = word_count * sizeof *start,
+                       .event_count = event_count,
+                       .start = start,
+                       .step = step,
+                       .verdict = verdict};
     return dfa_explore(&machine, state_limit, error);
 }

@@ -38,7 +38,8 @@ static bool grow(StateSet *set, whyseq_error **error)
 {
     if (set->capacity > UINT32_MAX / 2)
         return fail(error, WHYSEQ_ERROR_LIMIT, "an automaton has too many states to number");
-    g_auto(StateSet) larger = {set->state_size, set->count, MAX(16, 2 * set->capacity)};
+    g_auto(StateSet) larger = {
+        .state_size = set->state_size, .count = set->count, .capacity = MAX(16, 2 * set->capacity)};
     const char *purpose = "the states of an automaton";
     larger.states = allocate_large(larger.capacity, MAX(set->state_size, 1), purpose, error);
     larger.slots = allocate_large(larger.capacity, 2 * sizeof *larger.slots, purpose, error);
@@ -64,4 +65,10 @@ uint32_t state_set_add(StateSet *set, const void *state, whyseq_error **error)
         *slot = ++set->count;
     }
     return *slot - 1;
+}
+
+bool state_set_add_new(StateSet *set, const void *state)
+{
+    uint32_t known = set->count;
+    return state_set_add(set, state, NULL) == known;
 }

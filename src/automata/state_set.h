@@ -21,6 +21,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StateSet, state_set_clear)
  * memory runs out. */
 uint32_t state_set_add(StateSet *set, const void *state, whyseq_error **error);
 
+/* Adds `state`, and says whether it is new. False also if memory runs out. */
+bool state_set_add_new(StateSet *set, const void *state);
+
 /* Not aligned, and valid only until the next addition. */
 static inline const void *state_set_at(const StateSet *set, uint32_t number)
 {

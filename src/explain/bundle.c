@@ -22,7 +22,8 @@ GArray *bundle_edges(const Dfa *dfa, const float *traffic, const bool *drawn, ui
         while (index < bundles->len && g_array_index(bundles, Bundle, index).target != target)
             index++;
         if (index == bundles->len)
-            g_array_append_vals(bundles, &(Bundle){target, g_array_new(0, 0, sizeof event)}, 1);
+            g_array_append_vals(bundles, &(Bundle){target, g_array_new(false, false, sizeof event)},
+                                1);
         Bundle *bundle = &g_array_index(bundles, Bundle, index);
         g_array_append_val(bundle->events, event);
         bundle->traffic += traffic[(size_t)state * dfa->event_count + event];

@@ -84,7 +84,7 @@ static double spread_of(const Point *point)
 
 static Axes fit_axes(const Curve *curves, size_t count)
 {
-    Axes axes = {INFINITY, -INFINITY, 1, 0};
+    Axes axes = {.left = INFINITY, .right = -INFINITY, .low = 1, .high = 0};
     for (const Curve *curve = curves; curve < curves + count; curve++)
         for (guint index = 0; index < curve->points->len; index++) {
             const Point *point = &g_array_index(curve->points, Point, index);

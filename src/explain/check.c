@@ -1,3 +1,4 @@
+/* `check`: a search for a run that matches a pattern and that the model passes. */
 #include "automata/regex.h"
 #include "explain/search.h"
 
@@ -34,12 +35,17 @@ Dataset *check_pattern(const whyseq_model *trained, const char *pattern,
     if (!target)
         return NULL;
     g_autoptr(GArray) events = NULL;
-    if (!search_run(&(Search){target, subject, NULL, options->states, job}, &events, error)) {
+    Search search = {
+        .target = target, .judge = subject, .state_limit = options->states, .job = job};
+    if (!search_run(&search, &events, error)) {
         fail_within(error, "cannot tell whether a passing run matches: ");
         return NULL;
     }
-    if (events &&
-        !dataset_add(result, &(Run){(Event *)events->data, events->len, 0, WHYSEQ_PASS, 1}, error))
-        return NULL;
-    return g_steal_pointer(&result);
+    if (!events)
+        return g_steal_pointer(&result);
+    Run run = {.events = (const Event *)events->data,
+               .length = events->len,
+               .verdict = WHYSEQ_PASS,
+               .line = 1};
+    return dataset_add(result, &run, error) ? g_steal_pointer(&result) : NULL;
 }

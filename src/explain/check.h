@@ -8,6 +8,7 @@ typedef struct {
     bool rules_only;
 } CheckOptions;
 
+/* A shortest run that matches and that the model passes, or an empty set. */
 Dataset *check_pattern(const whyseq_model *trained, const char *pattern,
                        const CheckOptions *options, const Job *job, whyseq_error **error);
 

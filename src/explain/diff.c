@@ -32,8 +32,10 @@ static void add_disagreement(Difference *difference, const Event *events, uint32
                              const Judgement judgements[SIDES])
 {
     const Judgement *after = &judgements[AFTER];
-    Run run = {g_memdup2(events, length * sizeof *events), length,
-               verdict_is_bad(after->verdict) ? after->step : 0, after->verdict};
+    Run run = {.events = g_memdup2(events, length * sizeof *events),
+               .length = length,
+               .mark = verdict_is_bad(after->verdict) ? after->step : 0,
+               .verdict = after->verdict};
     Disagreement disagreement = {run, {judgements[BEFORE], *after}};
     g_array_append_val(difference->disagreements, disagreement);
 }
@@ -124,7 +126,11 @@ static void compare_part(Comparison *comparison, int side, size_t part)
     if (subject->by_rule)
         g_ptr_array_add(difference->own_rules[side], rule_of(subject, part)->sentence);
     g_autoptr(GArray) events = NULL;
-    Search search = {dfa, other, subject, comparison->options->states, comparison->job};
+    Search search = {.target = dfa,
+                     .judge = other,
+                     .owner = subject,
+                     .state_limit = comparison->options->states,
+                     .job = comparison->job};
     if (!dfa || !search_run(&search, &events, &comparison->first_obstacle)) {
         difference->open_searches++;
     } else if (events && !is_listed(difference, events)) {

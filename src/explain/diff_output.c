@@ -1,3 +1,4 @@
+/* The difference between two models, as text and as JSON. */
 #include "explain/check.h"
 #include "explain/json.h"
 #include "explain/phrases.h"
@@ -15,18 +16,20 @@ static const char *reason_of(const Difference *difference, const Disagreement *d
                                               : NULL;
 }
 
+static void append_sentence(GString *text, const char *sentence)
+{
+    g_string_append(text, sentence);
+}
+
 static void append_list(GString *text, const char *heading, const GPtrArray *items, char sign,
-                        bool are_names)
+                        void (*append_item)(GString *text, const char *item))
 {
     if (!items->len)
         return;
     g_string_append_printf(text, "%s:\n", heading);
     for (guint index = 0; index < items->len; index++) {
         g_string_append_printf(text, "  %c ", sign);
-        if (are_names)
-            append_word(text, items->pdata[index]);
-        else
-            g_string_append(text, items->pdata[index]);
+        append_item(text, items->pdata[index]);
         g_string_append_c(text, '\n');
     }
     g_string_append_c(text, '\n');
@@ -54,10 +57,10 @@ static void append_disagreement(GString *text, const Difference *difference,
 void difference_write_text(const Difference *difference, FILE *stream)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    append_list(text, "Events gained", difference->own_events[AFTER], '+', true);
-    append_list(text, "Events lost", difference->own_events[BEFORE], '-', true);
-    append_list(text, "Rules gained", difference->own_rules[AFTER], '+', false);
-    append_list(text, "Rules lost", difference->own_rules[BEFORE], '-', false);
+    append_list(text, "Events gained", difference->own_events[AFTER], '+', append_word);
+    append_list(text, "Events lost", difference->own_events[BEFORE], '-', append_word);
+    append_list(text, "Rules gained", difference->own_rules[AFTER], '+', append_sentence);
+    append_list(text, "Rules lost", difference->own_rules[BEFORE], '-', append_sentence);
     const GArray *disagreements = difference->disagreements;
     g_string_append(text, disagreements->len ? "Shortest runs on which the models disagree:\n"
                                              : "The models agree on every run.\n");

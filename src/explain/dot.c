@@ -38,7 +38,7 @@ void dot_append_label(GString *text, const char *words, size_t width)
         if (letter == '\n' ||
             (letter == ' ' && width && column + strcspn(at + 1, " \n") >= width)) {
             g_string_append(text, line_end);
-            column = SIZE_MAX;
+            column = SIZE_MAX; /* So that the next is 0. */
         } else if (letter == '"' || letter == '\\') {
             g_string_append_printf(text, "\\%c", *at);
         } else if (strchr("&<>", *at)) {
@@ -192,8 +192,12 @@ unsigned dot_append_automaton(GString *text, const Drawing *drawing)
     g_autofree bool *drawn = choose_busiest_states(dfa, traffic, drawing->most_states);
     g_autofree bool *entered = g_new0(bool, dfa->state_count);
     entered[dfa->start] = true;
-    Canvas canvas = {drawing, text, traffic, drawn, entered};
-    canvas.drew = estimate ? DREW_ESTIMATED_TRAFFIC : DREW_COUNTED_TRAFFIC;
+    Canvas canvas = {.drawing = drawing,
+                     .text = text,
+                     .traffic = traffic,
+                     .drawn = drawn,
+                     .entered = entered,
+                     .drew = estimate ? DREW_ESTIMATED_TRAFFIC : DREW_COUNTED_TRAFFIC};
     weigh_bundles(&canvas);
     for (uint32_t state = 0; state < dfa->state_count; state++)
         if (has_one_node(&canvas, state))

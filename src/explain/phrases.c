@@ -2,8 +2,6 @@
 
 #include "base/table.h"
 
-#define SHOWN_EVENTS 24
-
 Percent percent(double share)
 {
     bool partial = share > 1e-6 && share < 1 - 1e-6;

@@ -3,6 +3,9 @@
 
 #include "explain/overview.h"
 
+/* Of a long run, only the last so many are shown. */
+#define SHOWN_EVENTS 24
+
 typedef struct {
     char text[24];
 } Percent;

@@ -40,7 +40,10 @@ static bool sheet_draw(Sheet *sheet, const RankedRule *rule, whyseq_error **erro
                                          SHOWN_STATE_LIMIT, error);
     if (!dfa)
         return false;
-    Drawing drawing = {dfa, overview->trained, overview->most_states, rule ? rule->number : 0};
+    Drawing drawing = {.dfa = dfa,
+                       .trained = overview->trained,
+                       .most_states = overview->most_states,
+                       .number = rule ? rule->number : 0};
     sheet->drew |= dot_append_automaton(sheet->text, &drawing);
     sheet->largest = MAX(sheet->largest, dfa->state_count);
     return true;

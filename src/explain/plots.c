@@ -46,8 +46,9 @@ static int leftmost_first(const void *first, const void *second)
     return (left->x > right->x) - (left->x < right->x);
 }
 
-GString *plot_curves(const Evaluation *evaluation, bool of_f1)
+GString *plot_curves(const Evaluation *evaluation, CurveMeasure measure)
 {
+    bool of_f1 = measure == CURVES_OF_F1;
     g_autoptr(GPtrArray) learners = evaluation_learners(evaluation);
     guint count = learners->len;
     g_autofree Curve *curves = g_new(Curve, count + 1);
@@ -101,7 +102,7 @@ void evaluation_write_svg(const Evaluation *evaluation, FILE *stream)
     g_autoptr(GString) svg =
         evaluation->kind == EVALUATION_COMPARISON ? plot_comparison(evaluation)
         : evaluation->kind == EVALUATION_CURVE
-            ? plot_curves(evaluation, false)
+            ? plot_curves(evaluation, CURVES_OF_ACCURACY)
             : plot_heat_map(evaluation, measurement_at(evaluation, 0)->learner);
     fwrite(svg->str, 1, svg->len, stream);
 }

@@ -3,8 +3,13 @@
 
 #include "model/evaluation.h"
 
+typedef enum {
+    CURVES_OF_ACCURACY,
+    CURVES_OF_F1,
+} CurveMeasure;
+
 GString *plot_comparison(const Evaluation *evaluation);
-GString *plot_curves(const Evaluation *evaluation, bool of_f1);
+GString *plot_curves(const Evaluation *evaluation, CurveMeasure measure);
 GString *plot_heat_map(const Evaluation *evaluation, const char *learner);
 
 static inline const Measurement *measurement_at(const Evaluation *evaluation, guint index)

@@ -7,6 +7,7 @@
 #include "explain/page.h"
 #include "explain/phrases.h"
 #include "explain/plots.h"
+#include "model/quality.h"
 
 /* Takes over `svg`. */
 static void add_chart(GString *page, GString *svg, const char *name)
@@ -46,8 +47,8 @@ static void add_curves(const Evaluation *evaluation, GString *page)
     markup(page, "<h2>Learning curves</h2>\n<p class=\"soft\">The pale bars span one standard "
                  "deviation each way. A curve that still climbs means that more runs would "
                  "help.</p>\n");
-    add_chart(page, plot_curves(evaluation, false), "accuracy-curve");
-    add_chart(page, plot_curves(evaluation, true), "f1-curve");
+    add_chart(page, plot_curves(evaluation, CURVES_OF_ACCURACY), "accuracy-curve");
+    add_chart(page, plot_curves(evaluation, CURVES_OF_F1), "f1-curve");
 }
 
 static void add_heat_maps(const Evaluation *evaluation, const GPtrArray *learners, GString *page)
@@ -125,10 +126,7 @@ static void add_confusions(const Evaluation *evaluation, GPtrArray *learners, GS
     g_autofree whyseq_quality *sums = g_new0(whyseq_quality, learners->len);
     for (guint index = 0; index < evaluation->measurements->len; index++) {
         const Measurement *measured = measurement_at(evaluation, index);
-        whyseq_quality *sum = &sums[position_of(learners, measured->learner)];
-        for (int row = 0; row < WHYSEQ_VERDICT_COUNT; row++)
-            for (int column = 0; column < WHYSEQ_VERDICT_COUNT; column++)
-                sum->confusion[row][column] += measured->quality.confusion[row][column];
+        quality_merge(&sums[position_of(learners, measured->learner)], &measured->quality);
     }
     markup(page, "<h2>Confusion counts</h2>\n<p class=\"soft\">Summed over all trials.</p>\n"
                  "<div class=\"cards\">\n");

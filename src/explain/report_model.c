@@ -10,7 +10,6 @@
 #define MOST_STATES_OF_A_RULE 16
 #define MOST_STATES_UNFOLDED 5
 #define MOST_BARS 20
-#define MOST_STEPS 24
 
 static void add_tiles(const Overview *overview, GString *page)
 {
@@ -59,7 +58,7 @@ static void add_example(const RuleSummary *rule, const Alphabet *alphabet, GStri
     Run run = rule_example(rule);
     if (!run.length)
         return;
-    uint32_t skipped = MAX(run.length, MOST_STEPS) - MOST_STEPS;
+    uint32_t skipped = MAX(run.length, SHOWN_EVENTS) - SHOWN_EVENTS;
     markup(page, "<p><span class=\"soft\">Shortest example:</span>");
     if (skipped)
         markup(page, " (%u event%s, then)", skipped, plural(skipped));

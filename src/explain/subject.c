@@ -23,10 +23,16 @@ Subject *subject_new(const whyseq_model *trained, const CheckOptions *options, c
     }
     overview_note_part(&overview, overview.finite);
     Subject *subject = g_new(Subject, 1);
-    *subject = (Subject){trained, overview.finite, MAX(options->states, LEAST_PART_LIMIT),
-                         overview.finite_rule_count > 0, MAX(overview.finite_rule_count, 1)};
-    subject->parts = g_new0(Dfa *, subject->part_count);
-    subject->events = g_array_new(false, false, sizeof(Event));
+    size_t part_count = MAX(overview.finite_rule_count, 1);
+    *subject = (Subject){
+        .trained = trained,
+        .model = overview.finite,
+        .state_limit = MAX(options->states, LEAST_PART_LIMIT),
+        .by_rule = overview.finite_rule_count > 0,
+        .part_count = part_count,
+        .parts = g_new0(Dfa *, part_count),
+        .events = g_array_new(false, false, sizeof(Event)),
+    };
     return subject;
 }
 

@@ -1,3 +1,4 @@
+/* A model as plain text. */
 #include "explain/explain.h"
 #include "explain/phrases.h"
 

@@ -16,7 +16,7 @@ static const whyseq_option options[] = {
 };
 
 /* To the question of blocking, a failing run is one whose steps up to the failure were available.
- */
+ * Without a mark it may have stopped anywhere, so it serves only for want of passing runs. */
 static Dataset *runs_about_blocking(const Dataset *runs)
 {
     size_t counts[WHYSEQ_VERDICT_COUNT];
@@ -25,10 +25,10 @@ static Dataset *runs_about_blocking(const Dataset *runs)
     for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
         if (run->verdict != WHYSEQ_FAIL)
             dataset_borrow(view, run);
-        /* Without a mark it may have stopped anywhere, so it serves only for want of passing runs.
-         */
         else if (run->mark || !counts[WHYSEQ_PASS])
-            dataset_borrow(view, &(Run){run->events, run_available_length(run), 0, WHYSEQ_PASS});
+            dataset_borrow(view, &(Run){.events = run->events,
+                                        .length = run_available_length(run),
+                                        .verdict = WHYSEQ_PASS});
     }
     return view;
 }

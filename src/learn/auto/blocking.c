@@ -10,7 +10,7 @@ enum {
     FOLDS = 4,
     FEWEST_RUNS_TO_VALIDATE = 10,
     FEWEST_RUNS_FOR_NETWORKS = 40,
-    AMPLE_RUNS = 8000,        /* From here on one fold is validation enough. */
+    AMPLE_RUNS = 8000,        /* Divided by the count of runs, it gives the folds to hold out. */
     RUNS_AN_EXCEPTION = 1000, /* Rules that err no more often than this count as exact. */
 };
 /* To be worth a larger and less readable model, the blend must gain this many standard errors, and
@@ -102,9 +102,11 @@ static bool train_folds(Validation *validation, const Committee *blank, whyseq_e
     validation->fold_of_run = split_into_folds(training->runs, FOLDS, training->job->seed);
     validation->count = CLAMP(AMPLE_RUNS / training->runs->count, 1, FOLDS);
     for (unsigned index = 0; index < validation->count; index++)
-        validation->folds[index] =
-            (Fold){split_inside(training->runs, validation->fold_of_run, index),
-                   split_outside(training->runs, validation->fold_of_run, index), NULL, *blank};
+        validation->folds[index] = (Fold){
+            .held = split_inside(training->runs, validation->fold_of_run, index),
+            .rest = split_outside(training->runs, validation->fold_of_run, index),
+            .committee = *blank,
+        };
     parallel_for(training->job->threads, 2 * validation->count, train_member, validation);
     bool succeeded = true;
     for (size_t index = 0; index < 2 * validation->count; index++)

@@ -103,7 +103,8 @@ Model *combined_load(const json_t *json, const Loading *loading, whyseq_error **
     return g_steal_pointer(&model);
 }
 
-Judgement combined_judgement(const Combined *combined, Judgement blocking, Judgement failure)
+/* The judgement of a run, given those of the two parts. The failure's rule is renumbered. */
+static Judgement combined_judgement(const Combined *combined, Judgement blocking, Judgement failure)
 {
     if (verdict_is_bad(blocking.verdict) &&
         !(combined->failure_stops && fails_first(blocking, failure)))

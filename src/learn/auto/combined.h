@@ -21,8 +21,6 @@ extern const Learner auto_learner;
 Combined *combined_new(const Alphabet *alphabet);
 /* Once the parts are trained, sets the fields that follow them. */
 void combined_finish(Combined *combined, const Training *training);
-/* The judgement of a run, given those of the two parts. The failure's rule is renumbered. */
-Judgement combined_judgement(const Combined *combined, Judgement blocking, Judgement failure);
 
 /* The hooks of auto_learner. */
 void combined_free(Model *model);

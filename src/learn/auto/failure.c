@@ -18,6 +18,16 @@
 /* A lead in accuracy that is more than luck. */
 #define SOME_SKILL 0.05
 
+/* Samples of an automaton have at most this mean length, and this share of one verdict. */
+#define LONGEST_SAMPLES 48
+#define MOST_ONE_SIDED 0.85
+/* Past these sizes an SVM costs more than the patterns did. */
+#define MOST_RUNS_FOR_KERNELS 20000
+#define MOST_EVENTS_FOR_KERNELS 128
+#define MOST_STEPS_FOR_KERNELS 2000000
+/* Steps times events: the edges of the tree that merging starts from. */
+#define MOST_EDGES_FOR_MERGING 20000000
+
 typedef struct {
     Model *model;
     Judgement *held_out;
@@ -137,8 +147,9 @@ static bool looks_like_automaton(const Dataset *runs, whyseq_scores patterns)
             begin_alike &= first == NO_EVENT || first == run->events[0];
             first = run->events[0];
         }
-    return !begin_alike && count_steps(runs) <= 48 * runs->count && patterns.baseline <= 0.85 &&
-           1 - patterns.accuracy >= (1 - patterns.baseline) / 3;
+    bool poorly_explained = 1 - patterns.accuracy >= (1 - patterns.baseline) / 3;
+    return !begin_alike && count_steps(runs) <= LONGEST_SAMPLES * runs->count &&
+           patterns.baseline <= MOST_ONE_SIDED && poorly_explained;
 }
 
 /* Returns whether an automaton is now the best. */
@@ -160,16 +171,16 @@ static bool try_merging(const Training *training, Candidate *best)
     return true;
 }
 
-/* Past these sizes an SVM costs more than the patterns did. */
 static bool suits_kernels(const Dataset *runs)
 {
-    return runs->count <= 20000 && alphabet_size(runs->alphabet) <= 128 &&
-           count_steps(runs) <= 2000000;
+    return runs->count <= MOST_RUNS_FOR_KERNELS &&
+           alphabet_size(runs->alphabet) <= MOST_EVENTS_FOR_KERNELS &&
+           count_steps(runs) <= MOST_STEPS_FOR_KERNELS;
 }
 
 static bool suits_merging(const Dataset *runs)
 {
-    return count_steps(runs) * alphabet_size(runs->alphabet) <= 20000000;
+    return count_steps(runs) * alphabet_size(runs->alphabet) <= MOST_EDGES_FOR_MERGING;
 }
 
 static bool worth_challenging(const Training *training, const Candidate *best)

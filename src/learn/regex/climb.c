@@ -9,6 +9,7 @@
 #define MOST_SUSPECTS 16
 /* Longer expressions are first cut down by the cheap rewrites alone. */
 #define LONGEST_REFINED 10
+/* Of a longer run only a stretch is the seed. With no mark, probes of a few events find where. */
 #define LONGEST_SEED 48
 #define STRETCH_LENGTH 24
 #define PROBE_LENGTH 3
@@ -87,8 +88,7 @@ static void try_rewrite(Climber *climber, unsigned first, unsigned end, const It
     expression_splice(&candidate.expression, first, end, item);
     expression_simplify(&candidate.expression);
     uint64_t hash = expression_hash(&candidate.expression);
-    uint32_t known = climber->seen.count;
-    if (!candidate.expression.length || state_set_add(&climber->seen, &hash, NULL) != known)
+    if (!candidate.expression.length || !state_set_add_new(&climber->seen, &hash))
         return;
     candidate_measure(&candidate, climber->quest, climber->matched);
     climber->work += work_of(&candidate.expression, climber->quest->corpus);
@@ -162,6 +162,7 @@ static void expand(Climber *climber)
     }
 }
 
+/* .* and then the events. */
 static Expression anywhere(const Event *events, unsigned count)
 {
     Expression expression = {1, {item_new(ITEM_GAP, NO_EVENT)}};
@@ -176,10 +177,10 @@ static void choose_suspects(Climber *climber, Event last)
     const Corpus *corpus = climber->quest->corpus;
     double merits[MOST_SUSPECTS];
     for (Event event = 0; event < corpus->event_count; event++) {
-        Expression expression = anywhere(&event, 1);
-        expression.items[2] = expression.items[0];
-        expression.items[3] = item_new(ITEM_EVENT, last);
-        expression.length = 4;
+        Item anything = item_new(ITEM_GAP, NO_EVENT);
+        Expression expression = {
+            .length = 4,
+            .items = {anything, item_new(ITEM_EVENT, event), anything, item_new(ITEM_EVENT, last)}};
         corpus_match(corpus, &expression, climber->matched);
         climber->work += work_of(&expression, corpus);
         MatchCounts counts = corpus_count(corpus, climber->matched, climber->quest->covered);
@@ -229,8 +230,7 @@ static uint32_t likeliest_end(const Run *run, const Quest *quest, uint64_t *work
     uint32_t best_end = run->length;
     double best_worth = -INFINITY;
     for (uint32_t end = run->length; end >= PROBE_LENGTH && probes.count < MOST_PROBES; end--) {
-        uint32_t known = probes.count;
-        if (state_set_add(&probes, run->events + end - PROBE_LENGTH, NULL) != known)
+        if (!state_set_add_new(&probes, run->events + end - PROBE_LENGTH))
             continue;
         Candidate probe = {anywhere(run->events + end - PROBE_LENGTH, PROBE_LENGTH)};
         candidate_measure(&probe, quest, matched);

@@ -18,7 +18,7 @@ typedef struct {
     Quest quest;
     GArray *chosen; /* Expression. */
     Bits *covered, *matched;
-    StateSet tried; /* Hashes of seeds. */
+    StateSet tried; /* Hashes of seeds and, without `prune`, of the chosen expressions. */
     uint64_t work, work_limit;
     double least_worth;
     const Run *seeds[SEEDS_IN_A_ROUND];
@@ -56,8 +56,7 @@ static size_t pick_seeds(Induction *induction)
         if (!fresh || alike >= MOST_SEEDS_ALIKE)
             continue;
         uint64_t hash = run_hash(&part);
-        uint32_t known = induction->tried.count;
-        if (state_set_add(&induction->tried, &hash, NULL) == known)
+        if (state_set_add_new(&induction->tried, &hash))
             induction->seeds[count++] = bad->run;
     }
     return count;
@@ -104,8 +103,7 @@ static void choose_all(Induction *induction, size_t count)
     for (size_t index = 0; index < count; index++) {
         const Expression *expression = &induction->results[index].expression;
         uint64_t hash = expression_hash(expression);
-        uint32_t known = induction->tried.count;
-        if (state_set_add(&induction->tried, &hash, NULL) == known)
+        if (state_set_add_new(&induction->tried, &hash))
             g_array_append_val(induction->chosen, *expression);
     }
 }
@@ -191,7 +189,12 @@ GArray *induce_expressions(const Dataset *runs, whyseq_verdict verdict, const Re
     g_autofree Bits *matched = g_new(Bits, corpus->block_count);
     uint64_t work_limit = WORK_LIMIT * options->effort;
     Induction induction = {
-        .quest = {corpus, options, job, covered, 1, work_limit / FEWEST_CLIMBS},
+        .quest = {.corpus = corpus,
+                  .options = options,
+                  .job = job,
+                  .covered = covered,
+                  .penalty = 1,
+                  .work_limit = work_limit / FEWEST_CLIMBS},
         .chosen = g_array_new(false, false, sizeof(Expression)),
         .covered = covered,
         .matched = matched,
