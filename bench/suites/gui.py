@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
+from gui_runs import GUIS, PROGRAMS, gui_files, simulated_guis_row, simulated_trial
 from harness import ROOT, Argument, Bench, Row, Timing
 
-GUIS = ("todomvc", "tinymce", "leaflet")
-PROGRAMS = ("disb", "reqs", "2cons", "2excl", "3cons", "3excl", "cmpd")
 RECURRENT = ("--learner", "recurrent", "--no-validate", "--threads", 1)
 
 
@@ -22,15 +21,15 @@ class Result:
         return " / ".join(f"{error:.1f}%" for error in self.errors)
 
 
-def gui_files(bench: Bench, name: str) -> list[Path]:
-    return [bench.data(f"gui/{name}.{part}.txt") for part in ("train", "test", "long")]
+def learn(bench: Bench, runs: Path, *options: Argument) -> tuple[Path, Timing]:
+    model = bench.scratch / "gui.json"
+    return model, bench.run("learn", runs, "-o", model, *options)
 
 
 def whyseq(bench: Bench, name: str, *options: Argument) -> Result:
     train, *tests = gui_files(bench, name)
-    model = bench.scratch / "gui.json"
-    seconds = bench.run("learn", train, "-o", model, *options).seconds
-    return Result([bench.error_percent(model, test) for test in tests], seconds)
+    model, timing = learn(bench, train, *options)
+    return Result([bench.error_percent(model, test) for test in tests], timing.seconds)
 
 
 def pytorch(bench: Bench, name: str) -> Result:
@@ -82,12 +81,12 @@ def real_guis(bench: Bench) -> Iterator[Row]:
 
 def prediction_speed(bench: Bench) -> Iterator[Row]:
     train, test, _ = gui_files(bench, "todomvc")
-    model, many, output = (bench.scratch / name for name in ("gui.json", "many.txt", "predicted"))
+    many, output = bench.scratch / "many.txt", bench.scratch / "predicted"
     many.write_text(test.read_text() * 100)
     driver = ROOT / "bench" / "peers" / "gru_predict.py"
     peer = float(bench.time(bench.python, driver, bench.shared, many).stdout)
     for learner in ("recurrent", "auto"):
-        bench.run("learn", train, "-o", model, "--learner", learner, "--no-validate")
+        model, _ = learn(bench, train, "--learner", learner, "--no-validate")
         for label, options in (("without", ["--no-reasons"]), ("with", [])):
             own = bench.run(
                 "predict", model, many, "--threads", 1, *options, repeats=3, output=output
@@ -104,9 +103,9 @@ def prediction_speed(bench: Bench) -> Iterator[Row]:
 
 
 def paper_programs(bench: Bench) -> Iterator[Row]:
-    model, errors, readable = bench.scratch / "gui.json", [], 0
+    errors, readable = [], 0
     for program in PROGRAMS:
-        bench.run("learn", bench.simulate(program, 400, 10, 1), "-o", model)
+        model, _ = learn(bench, bench.simulate(program, 400, 10, 1))
         for length in (5, 20):
             errors.append(bench.error_percent(model, bench.simulate(program, 2000, length, 2)))
         explanation = json.loads(bench.run("explain", model, "--to", "json").stdout)
@@ -120,16 +119,7 @@ def paper_programs(bench: Bench) -> Iterator[Row]:
 
 
 def simulated_guis(bench: Bench) -> Iterator[Row]:
-    model, errors = bench.scratch / "gui.json", []
-    for seed in range(1, 4 if bench.quick else 11):
-        bench.run("learn", bench.simulate(f"100:{seed}", 5000, 10, 1), "-o", model)
-        errors.append(bench.error_percent(model, bench.simulate(f"100:{seed}", 3000, 20, 2)))
-    yield Row(
-        f"Error of auto at twice the length on {len(errors)} simulated GUIs of 100 events",
-        f"worst {max(errors):.2f}%, mean {mean(errors):.2f}%",
-        target="0.5%",
-        met=max(errors) <= 0.5,
-    )
+    yield simulated_guis_row(bench, "auto", learn, range(1, 4 if bench.quick else 11))
 
 
 def describe(timing: Timing) -> str:
@@ -143,20 +133,15 @@ def tenfold_row(job: str, usual: Timing, larger: Timing) -> Row:
 
 
 def scaling(bench: Bench) -> Iterator[Row]:
-    model, few = bench.scratch / "gui.json", bench.scratch / "few.txt"
-
-    def learn(runs: Path) -> Timing:
-        return bench.run("learn", runs, "-o", model)
-
-    usual = learn(bench.simulate("100:1", 5000, 10, 1))
+    _, usual = learn(bench, bench.simulate("100:1", 5000, 10, 1))
     for change, runs, length in (("runs", 50_000, 10), ("length", 5000, 100)):
-        larger = learn(bench.simulate("100:1", runs, length, 1))
+        _, larger = learn(bench, bench.simulate("100:1", runs, length, 1))
         yield tenfold_row(f"Ten times the {change} of a simulated GUI with auto", usual, larger)
-    train = gui_files(bench, "todomvc")[0]
+    train, few = gui_files(bench, "todomvc")[0], bench.scratch / "few.txt"
     few.write_text("".join(train.read_text().splitlines(keepends=True)[:200]))
-    yield tenfold_row("200, then 2,000 runs of todomvc with auto", learn(few), learn(train))
-    timing = learn(bench.simulate("1000:1", 100_000, 10, 1))
-    error = bench.error_percent(model, bench.simulate("1000:1", 3000, 20, 2))
+    timings = (learn(bench, path)[1] for path in (few, train))
+    yield tenfold_row("200, then 2,000 runs of todomvc with auto", *timings)
+    timing, error = simulated_trial(bench, learn, "1000:1", 100_000)
     yield Row(
         "100,000 GUI runs over 1,000 events with auto",
         f"{describe(timing)}, error {error:.2f}%",

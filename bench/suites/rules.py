@@ -5,19 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
+from gui_runs import GUIS, PROGRAMS, gui_files, simulated_guis_row, simulated_trial
 from harness import Bench, Row, Timing
-
-GUIS = ("todomvc", "tinymce", "leaflet")
-# The paper's constraints, with events counted from 0.
-PROGRAMS = {
-    "disb": {"0 is never available"},
-    "reqs": {"2 needs an earlier 1"},
-    "2cons": {"1 is blocked right after 0"},
-    "2excl": {"1 is blocked for good after 0"},
-    "3cons": {"2 is blocked right after 0 1"},
-    "3excl": {"2 is blocked for good after 0 1"},
-    "cmpd": {"1 is blocked right after 0", "3 is blocked right after 1 2", "4 needs an earlier 2"},
-}
 
 
 def learn(bench: Bench, runs: Path, seed: int = 0) -> tuple[Path, Timing]:
@@ -30,7 +19,7 @@ def real_guis(bench: Bench) -> Iterator[Row]:
     seeds = range(1 if bench.quick else 5)
     by_seed: list[list[float]] = [[] for _ in seeds]
     for name in GUIS:
-        train, *tests = (bench.data(f"gui/{name}.{part}.txt") for part in ("train", "test", "long"))
+        train, *tests = gui_files(bench, name)
         seconds = []
         for seed in seeds:
             model, timing = learn(bench, train, seed)
@@ -68,21 +57,11 @@ def paper_programs(bench: Bench) -> Iterator[Row]:
 
 
 def simulated_guis(bench: Bench) -> Iterator[Row]:
-    errors = []
-    for seed in range(61, 64 if bench.quick else 81):
-        model, _ = learn(bench, bench.simulate(f"100:{seed}", 5000, 10, 1))
-        errors.append(bench.error_percent(model, bench.simulate(f"100:{seed}", 3000, 20, 2)))
-    yield Row(
-        f"Error of rules at twice the length on {len(errors)} simulated GUIs of 100 events",
-        f"worst {max(errors):.2f}%, mean {mean(errors):.2f}%",
-        target="0.5%",
-        met=max(errors) <= 0.5,
-    )
+    yield simulated_guis_row(bench, "rules", learn, range(61, 64 if bench.quick else 81))
 
 
 def large_file(bench: Bench) -> Iterator[Row]:
-    model, timing = learn(bench, bench.simulate("1000:1", 100_000, 10, 1))
-    error = bench.error_percent(model, bench.simulate("1000:1", 3000, 20, 2))
+    timing, error = simulated_trial(bench, learn, "1000:1", 100_000)
     yield Row(
         "Learn rules from 100,000 runs over 1,000 events, one thread",
         f"{timing.cpu_seconds:.1f} CPU s, {timing.peak_megabytes:.0f} MB; {error:.2f}% error",
