@@ -20,6 +20,7 @@ struct Process {
     int status;
     int ending;        /* Becomes readable when the child ends. */
     int input, output; /* Our ends of the pipes, or -1. */
+    int lifeline[2];   /* See tie_lifeline; or -1. */
     GString *received;
     size_t consumed; /* Of `received`. */
     const Job *job;
@@ -53,6 +54,22 @@ static int copy_if_descriptor(int stream)
     return stream > 0 ? fcntl(stream, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
 }
 
+/* Our death kills the child, but not what the child started. So we hold both ends of a pipe, each
+ * set to send SIGKILL to the child's group when the other closes, as one must when we end. With
+ * hundreds of children the descriptors are needed more, and the later ones go without. */
+static void tie_lifeline(Process *process)
+{
+    int ends[2];
+    if (process->ending > sysconf(_SC_OPEN_MAX) / 4 || pipe2(ends, O_CLOEXEC) != 0)
+        return;
+    for (size_t side = 0; side < G_N_ELEMENTS(ends); side++) {
+        process->lifeline[side] = ends[side];
+        fcntl(ends[side], F_SETOWN, -process->id);
+        fcntl(ends[side], F_SETSIG, SIGKILL);
+        fcntl(ends[side], F_SETFL, O_ASYNC);
+    }
+}
+
 Process *process_start(const ProcessSetup *setup, whyseq_error **error)
 {
     struct sigaction on_child;
@@ -63,8 +80,12 @@ Process *process_start(const ProcessSetup *setup, whyseq_error **error)
         return NULL;
     }
     g_autoptr(Process) process = g_new(Process, 1);
-    *process = (Process){
-        .ending = -1, .input = -1, .output = -1, .received = g_string_new(""), .job = setup->job};
+    *process = (Process){.ending = -1,
+                         .input = -1,
+                         .output = -1,
+                         .lifeline = {-1, -1},
+                         .received = g_string_new(""),
+                         .job = setup->job};
     g_auto(Descriptor) input = copy_if_descriptor(setup->input);
     g_auto(Descriptor) output = copy_if_descriptor(setup->output);
     g_auto(Descriptor) errors = copy_if_descriptor(setup->errors);
@@ -83,6 +104,7 @@ Process *process_start(const ProcessSetup *setup, whyseq_error **error)
         fail_errno(error, "cannot watch %s", setup->arguments[0]);
         return NULL;
     }
+    tie_lifeline(process);
     return g_steal_pointer(&process);
 }
 
@@ -101,6 +123,8 @@ static void kill_and_reap(Process *process)
     kill(-process->id, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(process->id, &process->status, 0));
     process->id = 0;
+    close_once(&process->lifeline[0]);
+    close_once(&process->lifeline[1]);
 }
 
 void process_free(Process *process)
@@ -147,11 +171,10 @@ static ProcessResult await_progress(Process *process, bool writing, int64_t dead
             return PROCESS_STOPPED;
         if (milliseconds < 0)
             return PROCESS_TIMED_OUT;
-        if (poll(watched, G_N_ELEMENTS(watched), MIN(milliseconds + 1, STOP_CHECK_MILLISECONDS)) <=
-            0)
+        int wait = (int)MIN(milliseconds + 1, STOP_CHECK_MILLISECONDS);
+        if (poll(watched, G_N_ELEMENTS(watched), wait) <= 0)
             continue;
-        /* Asked again, because the child may have written and ended while poll went down the list.
-         */
+        /* Asked again: the child may have written and ended while poll went down the list. */
         if (poll(watched, 1, 0) > 0)
             return receive(process);
         return watched[2].revents ? PROCESS_CLOSED : PROCESS_DONE;

@@ -37,7 +37,7 @@ typedef enum {
 /* The time `seconds` from now, for the calls below. 0 seconds give a deadline that never comes. */
 int64_t deadline_after(double seconds);
 
-/* The child is killed if the calling thread ends, so it does not outlive a killed parent. */
+/* The child is killed if the calling thread ends, and its whole group if this process does. */
 Process *process_start(const ProcessSetup *setup, whyseq_error **error);
 /* Kills the whole group and reaps the child. */
 void process_free(Process *process);

@@ -51,7 +51,7 @@ eventually has_ended "$(sed -n 's/^grandchild //p' messages)"
 same "pass: main before leave_grandchild after" "$(recorded --judge true -- ./endings abandon)"
 eventually has_ended "$(sed -n 's/^grandchild //p' messages)"
 
-# Stopping whyseq ends the program too, and records nothing.
+# Stopping whyseq ends the program and all that it started, and records nothing.
 : > messages
 whyseq record -o stopped -- ./endings hang 2> messages &
 eventually grep -qs grandchild messages
@@ -59,8 +59,9 @@ refuses "none was recorded" whyseq record -o stopped --time-limit 0.2 -- ./endin
 grandchild=$(sed -n 's/^grandchild //p' messages)
 program=$(awk '{ print $5 }' "/proc/$grandchild/stat")
 disown
-kill -KILL $! "$grandchild"
+kill -KILL $!
 eventually has_ended "$program"
+eventually has_ended "$grandchild"
 same "" "$(cat stopped)"
 
 # Ctrl-C keeps the runs that had ended.
