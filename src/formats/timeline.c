@@ -1,9 +1,15 @@
 #include "formats/timeline.h"
 
+/* The finest unit in which a number may give the time of day. */
+enum {
+    MILLISECONDS_IN_SECOND = 1000
+};
+
 Timeline timeline_new(const ReadOptions *options)
 {
-    return (Timeline){{[DAY_FIRST] = options->date_order != DATES_MONTH_FIRST,
-                       [MONTH_FIRST] = options->date_order != DATES_DAY_FIRST}};
+    return (Timeline){.possible = {[DAY_FIRST] = options->date_order != DATES_MONTH_FIRST,
+                                   [MONTH_FIRST] = options->date_order != DATES_DAY_FIRST},
+                      .numbers_restart = !options->columns[ROLE_TIME]};
 }
 
 static bool parse(Word text, Timestamp *timestamp, TimeKind *kind, whyseq_error **error)
@@ -16,7 +22,7 @@ static bool parse(Word text, Timestamp *timestamp, TimeKind *kind, whyseq_error 
                 WORD_SHOWN(text));
 }
 
-static bool add_date(Word text, Timestamp *timestamp, whyseq_error **error)
+static bool add_date(Word text, int64_t units_in_second, Timestamp *timestamp, whyseq_error **error)
 {
     Timestamp date;
     TimeKind kind;
@@ -27,9 +33,18 @@ static bool add_date(Word text, Timestamp *timestamp, whyseq_error **error)
         /* A spreadsheet counts days. */
         if (kind == TIME_NUMBER)
             day = day % INT32_MAX * SECONDS_IN_DAY;
-        timestamp->seconds[way] = day == NO_SUCH_DATE ? day : day + timestamp->seconds[way];
+        int64_t *time = &timestamp->seconds[way];
+        if (day == NO_SUCH_DATE || __builtin_add_overflow(*time, day * units_in_second, time))
+            *time = NO_SUCH_DATE;
     }
     return true;
+}
+
+/* A larger number counts from an epoch, and needs no date. */
+static bool could_be_time_of_day(const Timestamp *number, Word date)
+{
+    return number->seconds[0] < (int64_t)SECONDS_IN_DAY * MILLISECONDS_IN_SECOND && date.text &&
+           timestamp_parse(date, &(Timestamp){0}) != NOT_A_TIME;
 }
 
 bool timeline_read(Timeline *timeline, Word time, Word date, Timestamp *timestamp,
@@ -38,12 +53,18 @@ bool timeline_read(Timeline *timeline, Word time, Word date, Timestamp *timestam
     TimeKind kind;
     if (!parse(time, timestamp, &kind, error))
         return false;
+    bool is_first = timeline->kind == NOT_A_TIME;
+    if (is_first)
+        timeline->numbers_restart &= could_be_time_of_day(timestamp, date);
     if (kind == TIME_OF_DAY && date.text) {
         kind = TIME_DATED;
-        if (!add_date(date, timestamp, error))
+        if (!add_date(date, 1, timestamp, error))
             return false;
+    } else if (kind == TIME_NUMBER && timeline->numbers_restart &&
+               !add_date(date, MILLISECONDS_IN_SECOND, timestamp, error)) {
+        return false;
     }
-    bool agrees = timeline->kind == NOT_A_TIME || timeline->kind == kind;
+    bool agrees = is_first || timeline->kind == kind;
     timeline->kind = kind;
     for (int way = 0; way < DATE_READINGS; way++)
         timeline->possible[way] &= timestamp->seconds[way] != NO_SUCH_DATE;

@@ -8,6 +8,9 @@
 typedef struct {
     bool possible[DATE_READINGS]; /* Which ways of reading dates fit every row. */
     TimeKind kind;
+    /* Whether a time that is a number, such as 235959 or 0.75, starts again on each date. The first
+     * row can rule that out. */
+    bool numbers_restart;
 } Timeline;
 
 Timeline timeline_new(const ReadOptions *options);
