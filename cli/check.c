@@ -48,6 +48,7 @@ const Command check_command = {
     .least_arguments = 1,
     .most_arguments = 1,
     .takes = TAKES_CONTROL,
+    .ignores = (const char *const[]){"seed", "threads", NULL},
     .options = options,
     .library_options = whyseq_check_options,
     .run = run,

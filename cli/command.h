@@ -13,6 +13,7 @@ enum {
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_runs, whyseq_runs_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_model, whyseq_model_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_output, whyseq_output_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_settings, whyseq_settings_free)
 
 /* Groups of options that commands share. */
@@ -45,6 +46,9 @@ typedef struct {
     const char *example;
     size_t least_arguments, most_arguments;
     unsigned takes;
+    /* NULL, or shared options that it accepts but has no use for, so that help leaves them out.
+     * Ended by NULL. */
+    const char *const *ignores;
     const whyseq_option *options;                  /* The command's own, or NULL. */
     const whyseq_option *(*library_options)(void); /* Those of its library call, or NULL. */
     int (*run)(const Invocation *invocation);      /* Returns the exit status. */
@@ -54,8 +58,11 @@ typedef struct {
 
 /* Reads the files named from argument `first` on; none means standard input. */
 whyseq_runs *read_runs(const Invocation *invocation, size_t first);
-/* Whether `path` is a regular file that an argument or another option names too. */
+/* Whether `path`, which may be NULL, is a regular file that is standard input, or that an argument
+ * or another option names too. */
 bool is_an_input(const Invocation *invocation, const char *path);
+/* Whether two outputs, which may be NULL or not exist yet, would end up in one regular file. */
+bool is_same_output(const char *path, const char *other);
 /* Prints a line on standard error. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Prints an error of the command's own and returns EXIT_ERROR. */

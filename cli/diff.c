@@ -33,6 +33,7 @@ const Command diff_command = {
     .least_arguments = 2,
     .most_arguments = 2,
     .takes = TAKES_CONTROL,
+    .ignores = (const char *const[]){"seed", "threads", NULL},
     .options = options,
     .library_options = whyseq_check_options,
     .run = run,

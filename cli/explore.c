@@ -67,14 +67,19 @@ static int run(const Invocation *invocation)
         return EXIT_ERROR;
     if (is_an_input(invocation, chosen.output))
         return refuse("%s is resumed as it is; do not name it as earlier runs too", chosen.output);
-    if (is_an_input(invocation, chosen.model) || g_strcmp0(chosen.model, chosen.output) == 0)
+    if (is_an_input(invocation, chosen.model) || is_same_output(chosen.model, chosen.output) ||
+        g_strcmp0(chosen.model, chosen.output) == 0)
         return refuse("the model would replace the runs in %s; name another file", chosen.model);
     g_autoptr(whyseq_graph) graph = NULL;
     g_autoptr(whyseq_runs) earlier = invocation->argument_count ? read_runs(invocation, 0) : NULL;
     if ((invocation->argument_count && !earlier) || !read_graph(invocation, chosen.graph, &graph))
         return EXIT_ERROR;
-    whyseq_exploration exploration = {
-        {chosen.command}, graph, earlier, chosen.output, invocation->learner, invocation->learning};
+    whyseq_exploration exploration = {.runner = {.command = chosen.command},
+                                      .graph = graph,
+                                      .earlier = earlier,
+                                      .path = chosen.output,
+                                      .learner = invocation->learner,
+                                      .learning = invocation->learning};
     return explore(invocation, &chosen, &exploration) ? EXIT_SUCCESS : EXIT_ERROR;
 }
 

@@ -15,8 +15,9 @@ static whyseq_features *choose_columns(const Invocation *invocation, const whyse
                                        const char *window)
 {
     const char *path = whyseq_settings_get(invocation->own, "like");
-    g_autoptr(whyseq_runs) others =
-        path ? whyseq_runs_read(&path, 1, invocation->reading, NULL, invocation->error) : NULL;
+    g_autoptr(whyseq_runs) others = path ? whyseq_runs_read(&path, 1, invocation->reading,
+                                                            invocation->control, invocation->error)
+                                         : NULL;
     if (path && !others)
         return NULL;
     g_autoptr(whyseq_settings) settings = whyseq_settings_new();

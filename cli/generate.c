@@ -3,7 +3,6 @@
 #include "whyseq/suite.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_suite, whyseq_suite_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_output, whyseq_output_free)
 
 typedef struct {
     const char *model, *graph, *format, *report;
@@ -72,6 +71,8 @@ static int run(const Invocation *invocation)
         return EXIT_ERROR;
     if (is_an_input(invocation, chosen.report))
         return refuse("the report would replace the input %s; name another file", chosen.report);
+    if (is_same_output(chosen.report, invocation->output_path))
+        return refuse("the suite would replace the report in %s; name another file", chosen.report);
     g_autoptr(whyseq_model) model =
         chosen.model ? whyseq_model_load(chosen.model, invocation->error) : NULL;
     g_autoptr(whyseq_graph) graph = NULL;

@@ -84,10 +84,8 @@ static int run(const Invocation *invocation)
     if (is_an_input(invocation, chosen.model_path))
         return refuse("the model would replace the runs in %s; name another file with -o",
                       chosen.model_path);
-    whyseq_output *output = whyseq_output_open(chosen.model_path, invocation->error);
-    bool learned = output && learn_into(invocation, &chosen, output);
-    whyseq_output_free(output);
-    return learned ? EXIT_SUCCESS : EXIT_ERROR;
+    g_autoptr(whyseq_output) output = whyseq_output_open(chosen.model_path, invocation->error);
+    return output && learn_into(invocation, &chosen, output) ? EXIT_SUCCESS : EXIT_ERROR;
 }
 
 const Command learn_command = {

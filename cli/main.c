@@ -8,15 +8,15 @@ static int run_with_output(const Command *command, Invocation *invocation)
     if (is_an_input(invocation, invocation->output_path))
         return refuse("the output would replace the input %s; name another file with -o",
                       invocation->output_path);
-    whyseq_output *output = whyseq_output_open(invocation->output_path, invocation->error);
+    g_autoptr(whyseq_output) output =
+        whyseq_output_open(invocation->output_path, invocation->error);
     if (!output)
         return EXIT_ERROR;
     invocation->output = whyseq_output_stream(output);
     int status = command->run(invocation);
     terminal_clear_progress();
     if (status != EXIT_ERROR && !whyseq_output_commit(output, invocation->error))
-        status = EXIT_ERROR;
-    whyseq_output_free(output);
+        return EXIT_ERROR;
     return status;
 }
 

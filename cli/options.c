@@ -48,7 +48,8 @@ static bool is_on_by_default(const whyseq_option *option)
     return option->type == WHYSEQ_OPTION_FLAG && g_strcmp0(option->fallback, "true") == 0;
 }
 
-GArray *command_offers(const Command *command)
+/* Every option that the command accepts, but those in `left_out`, which may be NULL. */
+static GArray *list_offers(const Command *command, const char *const *left_out)
 {
     const whyseq_option *tables[GROUP_COUNT] = {
         [GROUP_OWN] = command->options,
@@ -62,6 +63,8 @@ GArray *command_offers(const Command *command)
     g_array_set_clear_func(offers, clear_offer);
     for (Group group = 0; group < GROUP_COUNT; group++)
         for (const whyseq_option *option = tables[group]; option && option->name; option++) {
+            if (left_out && g_strv_contains(left_out, option->name))
+                continue;
             Offer offer = {option, group,
                            g_strconcat(is_on_by_default(option) ? "no-" : "", option->name, NULL)};
             g_array_append_val(offers, offer);
@@ -69,11 +72,16 @@ GArray *command_offers(const Command *command)
     return offers;
 }
 
+GArray *command_offers(const Command *command)
+{
+    return list_offers(command, command->ignores);
+}
+
 /* What getopt returns for an offer: its letter, or a number above every letter. */
 static int offer_code(const GArray *offers, size_t index)
 {
     char letter = g_array_index(offers, Offer, index).option->letter;
-    return letter ? letter : 256 + (int)index;
+    return letter ? letter : UCHAR_MAX + 1 + (int)index;
 }
 
 static struct option *describe_to_getopt(const GArray *offers, GString *letters)
@@ -98,15 +106,29 @@ static bool names_an_input(const whyseq_option *option)
     return g_strv_contains(names, option->name);
 }
 
+/* `code` is getopt's complaint. It has moved past the word, unless that goes on after a letter
+ * which it does not know, as -seed does. */
+static void refuse_option(const Command *command, int code, char **arguments)
+{
+    const char *word = arguments[optind - 1];
+    bool is_long = optopt == 0 || optopt > UCHAR_MAX || (optopt == 'h' && code == '?');
+    if (code == ':')
+        refuse("%s needs a value; see `whyseq %s --help`", word, command->name);
+    else if (is_long)
+        refuse("%s is not an option here; see `whyseq %s --help`", word, command->name);
+    else
+        refuse("-%c is not an option here, and a long one needs two dashes; see `whyseq %s --help`",
+               g_ascii_isprint(optopt) ? optopt : '?', command->name);
+}
+
 static bool sort_into_groups(CommandLine *line, const Command *command, int count, char **arguments)
 {
-    g_autoptr(GArray) offers = command_offers(command);
+    g_autoptr(GArray) offers = list_offers(command, NULL);
     g_autoptr(GString) letters = g_string_new(":h");
     g_autofree struct option *options = describe_to_getopt(offers, letters);
     for (int code; (code = getopt_long(count, arguments, letters->str, options, NULL)) != -1;) {
         if (code == ':' || code == '?') {
-            refuse("%s %s; see `whyseq %s --help`", arguments[optind - 1],
-                   code == ':' ? "needs a value" : "is not an option here", command->name);
+            refuse_option(command, code, arguments);
             return false;
         }
         line->wants_help |= code == 'h';
@@ -152,7 +174,9 @@ bool command_line_parse(CommandLine *line, const Command *command, int count, ch
         !whyseq_settings_read(line->groups[GROUP_CONTROL], control_options, &shared, error) ||
         !gather_learning(line, &shared))
         return false;
-    line->control = (whyseq_control){(uint64_t)shared.seed, (int)shared.threads, shared.time_limit};
+    line->control = (whyseq_control){.seed = (uint64_t)shared.seed,
+                                     .threads = (int)shared.threads,
+                                     .time_limit = shared.time_limit};
     line->invocation = (Invocation){
         .arguments = (const char *const *)arguments + optind,
         .argument_count = (size_t)(count - optind),

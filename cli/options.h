@@ -19,7 +19,7 @@ typedef struct {
     char *spelling; /* Without dashes. A flag that is on by default is spelled no-NAME. */
 } Offer;
 
-/* Every option of the command, as Offers. */
+/* The options that the command has a use for, as Offers. */
 GArray *command_offers(const Command *command);
 
 typedef struct {

@@ -18,6 +18,9 @@ static int run(const Invocation *invocation)
         return EXIT_ERROR;
     if (!own.output)
         return refuse("record needs a run file to append to: add -o RUNS");
+    if (is_same_output(own.output, whyseq_settings_get(invocation->library, "tests")))
+        return refuse("the runs would be added to the tests in %s; name another file with -o",
+                      own.output);
     size_t counts[WHYSEQ_VERDICT_COUNT];
     bool recorded = whyseq_capture(invocation->arguments, own.output, invocation->library,
                                    invocation->control, counts, invocation->error);
@@ -35,6 +38,7 @@ const Command record_command = {
     .example = "whyseq record -o runs.txt --tests tests.txt --reference ./old -- ./new",
     .most_arguments = ANY_NUMBER,
     .takes = TAKES_CONTROL,
+    .ignores = (const char *const[]){"seed", "threads", NULL},
     .options = options,
     .library_options = whyseq_capture_options,
     .run = run,

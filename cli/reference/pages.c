@@ -11,19 +11,25 @@ typedef struct {
 } Markup;
 
 static const Markup man = {
-    {".SH ", "\n"},
-    {".SS ", "\n"},
-    {".PP\n\\&", "\n"},
-    {".PP\n.RS\n.nf\n\\&", "\n.fi\n.RE\n"},
-    {".TP\n\\fB", "\\fR\n"},
-    {"\\&", "\n"},
-    "",
-    (const char *const[][2]){{"\\", "\\e"}, {"-", "\\-"}, {NULL, NULL}},
+    .section = {".SH ", "\n"},
+    .subsection = {".SS ", "\n"},
+    .paragraph = {".PP\n\\&", "\n"},
+    .example = {".PP\n.RS\n.nf\n\\&", "\n.fi\n.RE\n"},
+    .term = {".TP\n\\fB", "\\fR\n"},
+    .definition = {"\\&", "\n"},
+    .list_start = "",
+    .escapes = (const char *const[][2]){{"\\", "\\e"}, {"-", "\\-"}, {NULL, NULL}},
 };
 
 static const Markup markdown = {
-    {"\n## ", "\n"}, {"\n### ", "\n"}, {"\n", "\n"}, {"\n```sh\n", "\n```\n"},
-    {"- `", "`: "},  {"", "\n"},       "\n",         (const char *const[][2]){{NULL, NULL}},
+    .section = {"\n## ", "\n"},
+    .subsection = {"\n### ", "\n"},
+    .paragraph = {"\n", "\n"},
+    .example = {"\n```sh\n", "\n```\n"},
+    .term = {"- `", "`: "},
+    .definition = {"", "\n"},
+    .list_start = "\n",
+    .escapes = (const char *const[][2]){{NULL, NULL}},
 };
 
 static void put(GString *page, const Markup *markup, Wrapper wrapper, const char *text)
@@ -75,6 +81,9 @@ static void put_command(GString *page, const Markup *markup, const Command *comm
         if (command->takes & shared_groups[index].flag)
             g_string_append_printf(
                 shared, "%s%s", shared->len ? ", " : "Shared options: ", shared_groups[index].name);
+    for (const char *const *name = command->ignores; name && *name; name++)
+        g_string_append_printf(shared, "%s--%s",
+                               name == command->ignores ? ". It ignores " : " and ", *name);
     if (shared->len)
         put(page, markup, markup->paragraph, g_string_append_c(shared, '.')->str);
 }

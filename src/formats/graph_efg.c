@@ -11,7 +11,7 @@ typedef struct {
     XML_Parser parser;
     whyseq_error *error;
     GString *content; /* Since the last tag. */
-    unsigned depth;
+    bool has_root;
     char *event_id;
     bool is_initial, any_initial;
     uint32_t row, column;
@@ -22,9 +22,11 @@ static uint32_t event_count(const EfgReader *reader)
     return reader->reading->graph->vertices->len - 1;
 }
 
+/* Keeps the first error, after which the stopped parser reports one of its own. */
 #define fail_here(reader, ...)                                                                     \
-    fail_at(&(reader)->error, (reader)->reading->input,                                            \
-            XML_GetCurrentLineNumber((reader)->parser), __VA_ARGS__)
+    ((reader)->error ? false                                                                       \
+                     : fail_at(&(reader)->error, (reader)->reading->input,                         \
+                               XML_GetCurrentLineNumber((reader)->parser), __VA_ARGS__))
 
 static void add_initial(Graph *graph, Event event)
 {
@@ -98,7 +100,9 @@ static void start_element(void *context, const char *name, G_GNUC_UNUSED const c
 {
     EfgReader *reader = context;
     g_string_truncate(reader->content, 0);
-    if (reader->depth++ == 0 && !g_str_equal(local_name(name), "EFG")) {
+    bool is_root = !reader->has_root;
+    reader->has_root = true;
+    if (is_root && !g_str_equal(local_name(name), "EFG")) {
         fail_here(reader,
                   "this XML starts with <%s>, not <EFG>; a graph must be DOT, GUITAR's EFG or "
                   "GraphWalker's JSON",

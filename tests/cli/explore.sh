@@ -52,6 +52,9 @@ for step in 0 7 1.5; do
     refuses "step $step, which is out of range" whyseq explore --events a --length 6 \
         --run "while read -r line; do echo '{\"verdict\":\"blocked\",\"step\":$step}'; done"
 done
+for file in runs new; do
+    refuses "would replace the runs" whyseq explore --events a --run cat -o $file --save-model ./$file
+done
 refuses "--run" whyseq explore --events a
 refuses "no events" whyseq explore --run cat
 refuses "no learner" whyseq explore --run cat --events a --learner nonesuch

@@ -35,6 +35,7 @@ refuses "needs --graph" whyseq generate --events a --cover edges
 refuses "needs --model or --graph" whyseq generate --repair runs
 refuses "150 million" whyseq generate --events "$(seq 1000)" --cover adjacent:3
 refuses "replace the input" whyseq generate --extend runs -o runs
+refuses "replace the report" whyseq generate --events a -o both --report ./both
 
 # DOT.
 said=$(report --graph dialog.dot)
@@ -86,4 +87,4 @@ same "menu item menu" "$(<suite)"
 refuses ":3: row 2 has 1 cells" whyseq generate --graph <(efg '<Row><E>1</E></Row>')
 refuses "has 1 rows" whyseq generate --graph <(efg '')
 refuses "must be 0, 1 or 2" whyseq generate --graph <(efg '<Row><E>x</E><E>0</E></Row>')
-refuses "not <EFG>" whyseq generate --graph - <<<'<graphml/>'
+refuses "whyseq: stdin:1: this XML starts with <graphml>, not <EFG>" whyseq generate --graph - <<<'<graphml/>'

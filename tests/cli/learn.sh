@@ -17,6 +17,9 @@ refuses "seed must be a whole number" whyseq learn runs.txt --seed 1.5 -o model.
 refuses "its own teacher or member" whyseq learn runs.txt --learner lstar \
     --set teacher=ensemble:members=lstar -o model.json
 refuses "would replace the runs" whyseq learn runs.txt -o runs.txt
+refuses "would replace the runs" whyseq learn -o runs.txt <runs.txt
+refuses "-s is not an option here" whyseq learn -seed 3 runs.txt
+refuses "--sed is not an option here" whyseq learn --sed 3 runs.txt
 refuses "-o MODEL" whyseq learn runs.txt
 cmp model.json before.json
 same "" "$(find . -name '.whyseq-*')"

@@ -67,6 +67,11 @@ done
 wait
 same "1 2 12 50005" "$(awk '{ print NF }' shared | uniq -c | xargs)"
 
+# Options that it has no use for are accepted, but not offered.
+same "unknown:" "$(verdicts --seed 1 --threads 2 -- ./endings return)"
+same "  --time-limit" "$(whyseq record --help | grep -oE '^  --(seed|threads|time-limit)')"
+
+refuses "added to the tests" whyseq record -o tests --tests tests -- ./endings
 refuses "add -o RUNS" whyseq record -- ./endings return
 refuses "nothing to run" whyseq record -o runs
 refuses "No such file" whyseq record -o runs -- ./missing
