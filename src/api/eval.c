@@ -44,8 +44,12 @@ whyseq_evaluation *whyseq_evaluate(const whyseq_runs *runs, const whyseq_runs *t
     g_autoptr(Plan) plan = qualified ? plan_new(runs, test, &options, job.seed, error) : NULL;
     if (!plan)
         return NULL;
-    Experiment experiment = {
-        plan, specs, qualified, learner_catalog(), &job, control ? control->time_limit : 0};
+    Experiment experiment = {.plan = plan,
+                             .specs = specs,
+                             .settings = qualified,
+                             .catalog = learner_catalog(),
+                             .job = &job,
+                             .time_limit = control ? control->time_limit : 0};
     Evaluation *evaluation = experiment_run(&experiment, error);
     if (evaluation)
         note_inseparable(evaluation, runs);

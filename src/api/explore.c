@@ -39,7 +39,12 @@ whyseq_runs *whyseq_explore(const whyseq_exploration *exploration, const whyseq_
     }
     g_auto(Job) job = job_begin(control);
     ActiveLearner pupil = g_strcmp0(exploration->learner, "lstar") == 0 ? lstar_take_lesson : NULL;
-    Expedition expedition = {exploration, settings, resumed, learner_catalog(), pupil, &job};
+    Expedition expedition = {.request = exploration,
+                             .settings = settings,
+                             .resumed = resumed,
+                             .catalog = learner_catalog(),
+                             .pupil = pupil,
+                             .job = &job};
     return explore(&expedition, model, report ? report : &(whyseq_explore_report){0}, error);
 }
 
@@ -53,5 +58,10 @@ whyseq_runs *whyseq_shrink(const whyseq_runner *runner, const whyseq_runs *runs,
                            const whyseq_control *control, whyseq_error **error)
 {
     g_auto(Job) job = job_begin(control);
-    return shrink_runs(&(Shrinking){runner, model, settings, learner_catalog(), &job}, runs, error);
+    return shrink_runs(&(Shrinking){.runner = runner,
+                                    .model = model,
+                                    .settings = settings,
+                                    .catalog = learner_catalog(),
+                                    .job = &job},
+                       runs, error);
 }

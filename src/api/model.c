@@ -19,7 +19,11 @@ whyseq_model *whyseq_learn(const whyseq_runs *runs, const char *learner,
     if (!check_learnable(runs, error))
         return NULL;
     g_auto(Job) job = job_begin(control);
-    Recipe recipe = {learner, learning, learner_catalog(), &job, held_out != NULL};
+    Recipe recipe = {.spec = learner,
+                     .settings = learning,
+                     .catalog = learner_catalog(),
+                     .job = &job,
+                     .validate = held_out != NULL};
     whyseq_model *model = trained_learn(runs, &recipe, error);
     if (model && held_out)
         *held_out = model->held_out;

@@ -56,8 +56,10 @@ bool execute_program(const Trial *trial, char *const *environment, Execution *ex
 {
     const CaptureOptions *options = trial->options;
     bool output_is_judged = options->expect_output || options->reference || options->judge;
-    ProcessSetup setup = {options->command, (const char *const *)environment, trial->input,
-                          output_is_judged ? STREAM_PIPE : trial->output};
+    ProcessSetup setup = {.arguments = options->command,
+                          .environment = (const char *const *)environment,
+                          .input = trial->input,
+                          .output = output_is_judged ? STREAM_PIPE : trial->output};
     if (!trial->test->text)
         return execute(trial, setup, execution, error);
     const char *script = options->command[0] ? "exec \"$@\"" : "";
@@ -89,8 +91,10 @@ bool execute_judge(const Trial *trial, const Execution *program, Execution *exec
     if (copy < 0 || !write_all(copy, output, length))
         return fail_errno(error, "cannot keep the program's output for the judge");
     g_auto(GStrv) environment = judge_environment(trial->test, program);
-    ProcessSetup setup = {SHELL_ARGUMENTS(trial->options->judge), (const char *const *)environment,
-                          copy, STDERR_FILENO};
+    ProcessSetup setup = {.arguments = SHELL_ARGUMENTS(trial->options->judge),
+                          .environment = (const char *const *)environment,
+                          .input = copy,
+                          .output = STDERR_FILENO};
     return execute(trial, setup, execution, error);
 }
 

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "runs/run.h"
+
 static void test_clear(void *pointer)
 {
     Test *test = pointer;
@@ -26,9 +28,8 @@ static bool add_lines(GArray *tests, const CaptureOptions *options, FILE *file,
             return fail(error, WHYSEQ_ERROR_INPUT,
                         "%s:%" PRIu64 ": a NUL byte; the tests must be text, one a line",
                         options->tests, line);
-        const char *byte_order_mark = "\xef\xbb\xbf";
-        bool is_marked = line == 1 && g_str_has_prefix(buffer, byte_order_mark);
-        const char *text = g_strstrip(buffer + (is_marked ? strlen(byte_order_mark) : 0));
+        bool is_marked = line == 1 && g_str_has_prefix(buffer, BYTE_ORDER_MARK);
+        const char *text = g_strstrip(buffer + (is_marked ? strlen(BYTE_ORDER_MARK) : 0));
         if (!*text || *text == '#')
             continue;
         Test test = {g_strdup(text), line, g_strdup_printf("%s:%" PRIu64, name, line),

@@ -1,7 +1,8 @@
 /* Abbadingo: a header `runs symbols`, then `label length symbol...` a line. */
 #include "formats/lines.h"
 
-static Labels labels = {"-1", "1", "0", "0"};
+static Labels labels = {
+    [WHYSEQ_UNKNOWN] = "-1", [WHYSEQ_PASS] = "1", [WHYSEQ_FAIL] = "0", [WHYSEQ_BLOCKED] = "0"};
 
 static bool take_header(Line *line, uint64_t *run_count, whyseq_error **error)
 {

@@ -84,7 +84,10 @@ static void find_events(Columns *columns)
     bool by_event = columns->needs == NEEDS_EVENTS;
     of[ROLE_EVENTS] = find_column(columns, usual_names[ROLE_EVENTS]);
     int event = by_event ? find_column(columns, usual_names[ROLE_EVENT]) : NO_COLUMN;
-    *(has(columns, ROLE_EVENTS) ? &columns->rival : &of[ROLE_EVENT]) = event;
+    if (has(columns, ROLE_EVENTS))
+        columns->rival = event;
+    else
+        of[ROLE_EVENT] = event;
     if (!columns_suffice(columns) && by_event)
         of[ROLE_EVENT] = find_column(columns, last_resorts[ROLE_EVENT]);
     if (!columns_suffice(columns))
@@ -103,7 +106,8 @@ static bool may_be_absent(const Columns *columns, Role role)
 Columns columns_find(const Word *names, size_t count, const ReadOptions *options, TableNeeds needs)
 {
     const char *const *named = options->columns;
-    Columns columns = {names, count, options, needs, .rival = NO_COLUMN};
+    Columns columns = {
+        .names = names, .count = count, .options = options, .needs = needs, .rival = NO_COLUMN};
     for (Role role = 0; role < ROLE_COUNT; role++)
         columns.of[role] = NO_COLUMN;
     for (Role role = 0; role < ROLE_COUNT; role++)

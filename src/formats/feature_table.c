@@ -91,7 +91,12 @@ bool feature_table_write(const FullMap *map, const Dataset *runs, const char *fo
                     format);
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) cell = g_string_new(NULL);
-    Sheet sheet = {map, full_map_count(map), has_several_files(runs), text, cell, stream};
+    Sheet sheet = {.map = map,
+                   .column_count = full_map_count(map),
+                   .name_files = has_several_files(runs),
+                   .text = text,
+                   .cell = cell,
+                   .stream = stream};
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(FeatureEntry));
     if (as_csv && !write_header(&sheet, error))
         return false;

@@ -2,6 +2,7 @@
 #include <cgraph.h>
 
 #include "formats/graph_format.h"
+#include "runs/run.h"
 
 /* cgraph keeps its parser and its last error in globals. */
 static GMutex cgraph_lock;
@@ -172,7 +173,7 @@ static bool start_at_state(const DotReader *reader, whyseq_error **error)
 static bool check_spaces(const GraphReading *reading, Agraph_t *dot, whyseq_error **error)
 {
     for (Agnode_t *node = agfstnode(dot); node; node = agnxtnode(dot, node))
-        if (strstr(agnameof(node), "\u00a0"))
+        if (strstr(agnameof(node), NO_BREAK_SPACE))
             return fail_graph(error, reading,
                               "the node \"%s\" holds a no-break space; use a plain space",
                               agnameof(node));
@@ -184,7 +185,8 @@ static bool convert(const GraphReading *reading, Agraph_t *dot, whyseq_error **e
     g_autoptr(GHashTable) vertices = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) starts = g_ptr_array_new();
     g_autoptr(GPtrArray) edges = g_ptr_array_new();
-    DotReader reader = {reading, dot, vertices, starts, edges};
+    DotReader reader = {
+        .reading = reading, .dot = dot, .vertices = vertices, .starts = starts, .edges = edges};
     collect(&reader);
     if (reading->options->start && !starts->len)
         return fail_start(error, reading);
@@ -211,8 +213,7 @@ static bool parse(const GraphReading *reading, whyseq_error **error)
     g_autofree char *cause = g_utf8_make_valid(message ? message : "no graph found", -1);
     free(message);
     cause[strcspn(cause, "\n")] = '\0';
-    return fail_graph(error, reading, "%s; a graph must be DOT, GUITAR's EFG or GraphWalker's JSON",
-                      cause);
+    return fail_graph(error, reading, "%s; " GRAPH_FORMATS, cause);
 }
 
 bool graph_read_dot(const GraphReading *reading, whyseq_error **error)

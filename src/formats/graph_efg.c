@@ -103,10 +103,7 @@ static void start_element(void *context, const char *name, G_GNUC_UNUSED const c
     bool is_root = !reader->has_root;
     reader->has_root = true;
     if (is_root && !g_str_equal(local_name(name), "EFG")) {
-        fail_here(reader,
-                  "this XML starts with <%s>, not <EFG>; a graph must be DOT, GUITAR's EFG or "
-                  "GraphWalker's JSON",
-                  name);
+        fail_here(reader, "this XML starts with <%s>, not <EFG>; " GRAPH_FORMATS, name);
         XML_StopParser(reader->parser, false);
     }
 }

@@ -63,7 +63,12 @@ Graph *graph_read(Input *input, const whyseq_settings *settings, const Job *job,
     g_autofree char *text = input_read_all(input, &length, error);
     g_autoptr(Graph) graph = graph_new();
     graph_add_vertex(graph, "the start");
-    GraphReading reading = {input, text, length, &options, job, graph};
+    GraphReading reading = {.input = input,
+                            .text = text,
+                            .length = length,
+                            .options = &options,
+                            .job = job,
+                            .graph = graph};
     if (!text || !parse(&reading, error))
         return NULL;
     if (!alphabet_size(graph->alphabet)) {

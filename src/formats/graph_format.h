@@ -46,6 +46,9 @@ bool graph_read_dot(const GraphReading *reading, whyseq_error **error);
 bool graph_read_efg(const GraphReading *reading, whyseq_error **error);
 bool graph_read_graphwalker(const GraphReading *reading, whyseq_error **error);
 
+/* The remedy for a file that is none of them. */
+#define GRAPH_FORMATS "a graph must be DOT, GUITAR's EFG or GraphWalker's JSON"
+
 /* Raises an input error that starts with the file's name. */
 bool fail_graph(whyseq_error **error, const GraphReading *reading, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

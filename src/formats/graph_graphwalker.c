@@ -227,13 +227,14 @@ bool graph_read_graphwalker(const GraphReading *reading, whyseq_error **error)
                        "malformed JSON (%s); export the model again", problem.text);
     const json_t *models = json_object_get(root, "models");
     if (!json_is_array(models))
-        return fail_graph(error, reading,
-                          "this JSON has no list of \"models\"; a graph must be DOT, GUITAR's EFG "
-                          "or GraphWalker's JSON");
+        return fail_graph(error, reading, "this JSON has no list of \"models\"; " GRAPH_FORMATS);
     g_autoptr(GHashTable) shared_states = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) lone_states = g_ptr_array_new();
     g_autoptr(GString) guards = g_string_new(NULL);
-    WalkerReader reader = {reading, shared_states, lone_states, json_array_size(models) > 1,
+    WalkerReader reader = {.reading = reading,
+                           .shared_states = shared_states,
+                           .lone_states = lone_states,
+                           .several_models = json_array_size(models) > 1,
                            .guards = guards};
     for (size_t index = 0; index < json_array_size(models); index++)
         if (!read_model(&reader, json_array_get(models, index), index, error))

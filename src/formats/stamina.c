@@ -1,7 +1,8 @@
 /* StaMinA: `+`, `-` or `?`, then the symbols. */
 #include "formats/lines.h"
 
-static Labels labels = {"?", "+", "-", "-"};
+static Labels labels = {
+    [WHYSEQ_UNKNOWN] = "?", [WHYSEQ_PASS] = "+", [WHYSEQ_FAIL] = "-", [WHYSEQ_BLOCKED] = "-"};
 
 static bool take_start(Line *line, Draft *draft, whyseq_error **error)
 {

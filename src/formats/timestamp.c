@@ -41,8 +41,8 @@ static double take_fraction(const char **at)
 /* Locales put no-break spaces before AM and PM. */
 static inline void skip_spaces(const char **at)
 {
-    while (**at == ' ' || ((uint8_t) * *at >= 0x80 &&
-                           (g_str_has_prefix(*at, "\u202f") || g_str_has_prefix(*at, "\u00a0"))))
+    while (**at == ' ' || ((uint8_t)(**at) >= 0x80 && (g_str_has_prefix(*at, "\u202f") ||
+                                                       g_str_has_prefix(*at, NO_BREAK_SPACE))))
         *at = g_utf8_next_char(*at);
 }
 
@@ -107,8 +107,11 @@ static bool take_time_of_day(const char **at, int64_t *seconds, double *fraction
     }
     *fraction = take_fraction(at);
     bool afternoon = take_word(at, "PM") || take_word(at, "p.m.");
-    if (afternoon || take_word(at, "AM") || take_word(at, "a.m."))
-        hour = hour > 12 ? 99 : hour % 12 + (afternoon ? 12 : 0);
+    if (afternoon || take_word(at, "AM") || take_word(at, "a.m.")) {
+        if (hour > 12)
+            return false;
+        hour = hour % 12 + (afternoon ? 12 : 0);
+    }
     int64_t offset;
     if (!take_offset(at, &offset))
         return false;
@@ -190,7 +193,7 @@ static bool take_part(const char **at, DateParts *parts)
 static int64_t seconds_of(uint64_t year, uint64_t month, uint64_t day, int64_t time_of_day)
 {
     if (year < 100)
-        year += year < 69 ? 2000 : 1900;
+        year += year < 69 ? 2000 : 1900; /* As POSIX reads two digits. */
     if (day > 31 || month > 12 || !g_date_valid_dmy((GDateDay)day, month, (GDateYear)year))
         return NO_SUCH_DATE;
     GDate date;

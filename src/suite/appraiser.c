@@ -14,6 +14,9 @@
 #define RARE_SUCCESS_BOOST 3.0F
 #define DISPUTE_WEAR 0.1F
 
+/* Steps that a run is less likely than this to reach are not appraised. */
+#define LEAST_SURVIVAL 1e-3F
+
 typedef struct {
     float trials;
     float surprise; /* The sum of the panel's squared errors in those trials. */
@@ -88,7 +91,7 @@ static double appraise(Appraiser *appraiser, const Event *events, uint32_t lengt
     double value = 0;
     float survival = 1;
     appraiser->undo_count = 0;
-    for (uint32_t position = 0; position < end && survival > 1e-3F; position++) {
+    for (uint32_t position = 0; position < end && survival > LEAST_SURVIVAL; position++) {
         Forecast forecast;
         experience_forecast(appraiser->experience, events, position, length, &forecast);
         value += survival * take_worth(appraiser, &forecast, survival);

@@ -10,7 +10,8 @@
 bool criterion_parse(const char *text, Criterion *criterion, whyseq_error **error)
 {
     static const char *const names[] = {
-        "events", "edges", "adjacent:", "order:", "array:", "random:"};
+        [COVER_EVENTS] = "events", [COVER_EDGES] = "edges",  [COVER_ADJACENT] = "adjacent:",
+        [COVER_ORDER] = "order:",  [COVER_ARRAY] = "array:", [COVER_RANDOM] = "random:"};
     for (CoverKind kind = 0; kind < G_N_ELEMENTS(names); kind++) {
         *criterion = (Criterion){kind, .strength = 1};
         if (kind <= COVER_EDGES && g_str_equal(text, names[kind]))

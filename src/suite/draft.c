@@ -46,7 +46,7 @@ static bool extend(Draft *draft)
 {
     const World *world = draft->scout->world;
     Spot spot = {draft->taken, draft->vertex, draft->state, stems_in(draft->stems)};
-    bool exact = world->longest_walks;
+    bool exact = world_is_exact(world);
     Move move = scout_choose(draft->scout, &spot, exact);
     if (move.arc != NO_INDEX && (move.rating.gain || exact || draft->cover->kind == COVER_ORDER)) {
         g_array_append_val(draft->path, move.arc);
@@ -62,7 +62,7 @@ static bool trim(const Draft *draft)
 {
     const World *world = draft->scout->world;
     GArray *path = draft->path;
-    if (world->longest_walks)
+    if (world_is_exact(world))
         return path->len == world->length && path_runs(world, path);
     const uint32_t *closed_by = (const uint32_t *)draft->closed_by->data;
     while (path->len &&

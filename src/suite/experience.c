@@ -146,12 +146,12 @@ Experience *experience_new(Panel *panel, const Dataset *runs, size_t event_count
 {
     size_t wanted = CLAMP(event_count * event_count * SLOTS_PER_PAIR, LEAST_SLOTS, MOST_SLOTS);
     Experience *experience = g_new(Experience, 1);
-    *experience = (Experience){panel,
-                               event_count,
-                               g_new0(EventTally, event_count),
-                               g_new0(GArray *, event_count),
-                               g_new0(uint8_t, event_count),
-                               1U << g_bit_storage(wanted - 1)};
+    *experience = (Experience){.panel = panel,
+                               .event_count = event_count,
+                               .tallies = g_new0(EventTally, event_count),
+                               .causes = g_new0(GArray *, event_count),
+                               .repeats = g_new0(uint8_t, event_count),
+                               .slot_count = 1U << g_bit_storage(wanted - 1)};
     for (size_t index = 0; index < runs->count; index++)
         tally_run(experience, &runs->runs[index]);
     for (size_t index = 0; index < runs->count; index++)

@@ -7,6 +7,9 @@
 #include "suite/planner.h"
 #include "suite/runner.h"
 
+/* Beside rules on the panel, unless the user names another. */
+#define PANEL_LEARNER "recurrent"
+
 enum {
     SMALLEST_BATCH = 20,
     GROWTH_DIVISOR = 8, /* It relearns when the runs have grown by this share. */
@@ -114,8 +117,10 @@ static bool add_repeats(const Explorer *explorer, size_t room, Dataset *batch, w
 static Recipe recipe_for(const Expedition *expedition, const char *usual_learner)
 {
     const whyseq_exploration *request = expedition->request;
-    return (Recipe){request->learner ? request->learner : usual_learner, request->learning,
-                    expedition->catalog, expedition->job};
+    return (Recipe){.spec = request->learner ? request->learner : usual_learner,
+                    .settings = request->learning,
+                    .catalog = expedition->catalog,
+                    .job = expedition->job};
 }
 
 /* Relearns, then plans and executes one batch. Sets `*exhausted` if it found no new run. */
@@ -127,9 +132,12 @@ static bool explore_once(Explorer *explorer, Panel *panel, bool *exhausted, whys
     if (!panel_learn(panel, explorer->runs, error) || !add_repeats(explorer, size, batch, error))
         return false;
     size_t repeats = batch->count;
-    Planning planning = {explorer->graph, explorer->options.length,
-                         explorer->runs,  explorer->logbook,
-                         panel,           explorer->expedition->job};
+    Planning planning = {.graph = explorer->graph,
+                         .length = explorer->options.length,
+                         .runs = explorer->runs,
+                         .logbook = explorer->logbook,
+                         .panel = panel,
+                         .job = explorer->expedition->job};
     if (!plan_runs(&planning, size - repeats, batch, error))
         return false;
     *exhausted = batch->count == repeats;
@@ -139,7 +147,7 @@ static bool explore_once(Explorer *explorer, Panel *panel, bool *exhausted, whys
 static bool explore_by_panel(Explorer *explorer, whyseq_model **model, whyseq_error **error)
 {
     const Job *job = explorer->expedition->job;
-    Recipe recipe = recipe_for(explorer->expedition, "recurrent");
+    Recipe recipe = recipe_for(explorer->expedition, PANEL_LEARNER);
     g_autoptr(Panel) panel = panel_new(explorer->graph, explorer->options.length, &recipe);
     bool exhausted = false;
     while (budget_left(explorer) && !exhausted && !job_should_stop(job))
@@ -193,8 +201,11 @@ static bool teach_pupil(Explorer *explorer, whyseq_model **model, whyseq_error *
     if (expedition->request->graph)
         job_note(expedition->job, "L* takes the graph's events, but tries them in any order");
     explorer->oracle.answer = answer_queries;
-    Lesson lesson = {alphabet, &explorer->oracle, known, expedition->request->learning,
-                     expedition->job};
+    Lesson lesson = {.alphabet = alphabet,
+                     .oracle = &explorer->oracle,
+                     .known = known,
+                     .settings = expedition->request->learning,
+                     .job = expedition->job};
     g_autoptr(whyseq_model) learned = expedition->pupil(&lesson, &explorer->report->lesson, error);
     if (!learned)
         return false;
@@ -221,7 +232,7 @@ static bool choose_graph(Explorer *explorer, whyseq_error **error)
 /* Before any run is spent. */
 static bool check_learner(const Expedition *expedition, whyseq_error **error)
 {
-    Recipe recipe = recipe_for(expedition, "recurrent");
+    Recipe recipe = recipe_for(expedition, PANEL_LEARNER);
     g_autoptr(whyseq_settings) checked =
         spec_qualify((const char *[]){recipe.spec, NULL}, recipe.settings, recipe.catalog, error);
     return checked && spec_learner(recipe.spec, recipe.catalog, error);

@@ -46,7 +46,7 @@ static bool add_test(Filling *filling, const GArray *opening)
             best = g_steal_pointer(&path);
             best_gain = gain;
         }
-        if (!best && !generation->world->longest_walks)
+        if (!best && !world_is_exact(generation->world))
             break;
     }
     if (!best)

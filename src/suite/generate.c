@@ -236,7 +236,8 @@ Suite *generate_suite(const whyseq_suite_sources *sources, const whyseq_settings
     note_dead_ends(suite->graph, job);
     g_autoptr(World) world =
         world_new(suite->graph, sources->model, suite->length, is_exact(criterion));
-    Generation generation = {suite, world, cover, (float)options.risk, job};
+    Generation generation = {
+        .suite = suite, .world = world, .cover = cover, .risk = (float)options.risk, .job = job};
     if (criterion.kind == COVER_RANDOM ? !fill_random(&generation, criterion.test_count, error)
                                        : !cover_targets(&generation, sources, error))
         return NULL;

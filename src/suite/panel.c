@@ -145,14 +145,21 @@ static double measure_loss(const Panel *panel, size_t kind)
     return loss;
 }
 
+/* Whether the member's kind is so far behind that training it again can wait. */
+static bool can_rest(const Panel *panel, size_t index)
+{
+    const Member *member = &panel->members[index];
+    size_t kind = index / KIND_SIZE;
+    return panel->losses[kind] > FAR_BEHIND * panel->losses[!kind] &&
+           panel->member_count > KIND_SIZE && member->world->stepwise &&
+           2 * panel->runs->count < 3 * member->learned_count;
+}
+
 static void train_member(void *context, size_t index, G_GNUC_UNUSED int worker)
 {
     Panel *panel = context;
     Member *member = &panel->members[index];
-    size_t kind = index / KIND_SIZE;
-    if (panel->losses[kind] > FAR_BEHIND * panel->losses[!kind] &&
-        panel->member_count > KIND_SIZE && member->world->stepwise &&
-        2 * panel->runs->count < 3 * member->learned_count)
+    if (can_rest(panel, index))
         return;
     dismiss(member);
     member->learned_count = panel->runs->count;

@@ -89,8 +89,8 @@ static Event pick_event(Planner *planner)
     const Run *run = random_below(random, 2) ? pick_example(planner) : NULL;
     if (!run)
         return pick_any_event(planner);
-    return run
-        ->events[random_below(random, 3) ? random_below(random, run->length) : run->length - 1];
+    bool takes_last = random_below(random, 3) == 0; /* The step that it is an example of. */
+    return run->events[takes_last ? run->length - 1 : random_below(random, run->length)];
 }
 
 static const Arc *pick_arc(Planner *planner, ArcRange arcs)
@@ -139,17 +139,28 @@ static void copy_to_trial(Planner *planner, const Event *events, uint32_t length
     memcpy(planner->trial.events, events, planner->trial.length * sizeof *events);
 }
 
-/* Takes one step out and puts one in: in the same place, or elsewhere the same step, a copy of
- * another or a new one. */
+typedef enum {
+    CHANGE_REPLACE,       /* A new step takes its place. */
+    CHANGE_REPLACE_AGAIN, /* The same, which makes that twice as likely as the others. */
+    CHANGE_INSERT,        /* A new step goes in elsewhere. */
+    CHANGE_MOVE,          /* The step itself does. */
+    CHANGE_COPY,          /* A copy of another does. */
+    CHANGE_COUNT,
+} Change;
+
+/* Takes the step at `from` out, and puts one in at `to`. */
 static void change_trial(Planner *planner)
 {
     Random *random = &planner->random;
     Event *events = planner->trial.events, added = pick_event(planner);
-    uint32_t length = planner->trial.length, choice = random_below(random, 5);
+    uint32_t length = planner->trial.length;
+    Change change = random_below(random, CHANGE_COUNT);
     uint32_t to = random_below(random, length);
-    uint32_t from = choice < 2 ? to : random_below(random, length);
-    if (choice > 2)
-        added = events[choice == 3 ? from : random_below(random, length)];
+    uint32_t from = change < CHANGE_INSERT ? to : random_below(random, length);
+    if (change == CHANGE_MOVE)
+        added = events[from];
+    else if (change == CHANGE_COPY)
+        added = events[random_below(random, length)];
     if (from < to)
         memmove(events + from, events + from + 1, (to - from) * sizeof *events);
     else
@@ -231,10 +242,14 @@ bool plan_runs(const Planning *planning, size_t count, Dataset *batch, whyseq_er
     g_autoptr(GPtrArray) examples = collect_examples(planning->runs);
     g_autoptr(Logbook) planned = logbook_new();
     g_autofree Event *room = g_new(Event, 2 * (size_t)planning->length);
-    Planner planner = {planning,       experience,
-                       appraiser,      random_new(planning->job->seed, planning->runs->count),
-                       examples,       planned,
-                       .best = {room}, .trial = {room + planning->length}};
+    Planner planner = {.planning = planning,
+                       .experience = experience,
+                       .appraiser = appraiser,
+                       .random = random_new(planning->job->seed, planning->runs->count),
+                       .examples = examples,
+                       .planned = planned,
+                       .best = {room},
+                       .trial = {room + planning->length}};
     for (unsigned misses = 0; count && misses < MOST_MISSES && !job_should_stop(planning->job);) {
         /* Where the end of a run can fail, its length matters too. */
         bool varies = misses || (panel_judges_endings(planning->panel) && count % 2);

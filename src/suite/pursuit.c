@@ -112,10 +112,13 @@ GArray *pursue_targets(const World *world, const Cover *cover, float caution, co
     for (int worker = 0; worker < job->threads; worker++)
         pursuers[worker] = (Pursuer){scout_new(world, cover, caution, (Random){0}),
                                      g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    Pursuit pursuit = {world,   cover,
-                       job,     pursuit_width(world, MAX(targets->len, 1)),
-                       start,   (Finding *)findings->data,
-                       pursuers};
+    Pursuit pursuit = {.world = world,
+                       .cover = cover,
+                       .job = job,
+                       .width = pursuit_width(world, MAX(targets->len, 1)),
+                       .start = start,
+                       .findings = (Finding *)findings->data,
+                       .pursuers = pursuers};
     parallel_for(job->threads, findings->len, pursue_target, &pursuit);
     for (int worker = 0; worker < job->threads; worker++) {
         scout_clear(&pursuers[worker].scout);
@@ -163,7 +166,7 @@ char *finding_reason(const Finding *finding, const World *world, const Cover *co
     case FINDING_REFUSED:
         return refusal_reason(&finding->obstacle, world);
     case FINDING_TOO_LONG:
-        return g_strdup_printf("no path of %s%u steps %s", world->longest_walks ? "" : "at most ",
+        return g_strdup_printf("no path of %s%u steps %s", world_is_exact(world) ? "" : "at most ",
                                world->length,
                                world->trained ? "that the model allows was found to cover it"
                                               : "through the graph covers it");

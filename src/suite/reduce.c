@@ -4,6 +4,7 @@
 
 /* Two steps that undo each other can only go together. Short runs try every pair. */
 #define MOST_STEPS_FOR_PAIRS 12
+#define PAIRS 0 /* In place of the size of a round's cuts. */
 #define MOST_RANKING_STEPS 10000000
 
 /* Leaves out `size` steps at each of two places, which may be the same. */
@@ -111,18 +112,23 @@ static bool try_cuts(Round *round, const GArray *cuts)
     return true;
 }
 
-/* Cuts pieces of `size` steps, or with 0, pairs of steps. A marked step is the last, and stays. */
+/* Cuts pieces of `size` steps, or PAIRS of steps. A marked step is the last, and stays. */
 static bool run_round(const Reduction *reduction, Event *events, Run *bad, uint32_t size)
 {
     g_autofree Event *before = g_memdup2(events, bad->length * sizeof *events);
     g_autofree bool *gone = g_new0(bool, bad->length);
-    Round round = {reduction, before, bad->length, gone, bad, events};
+    Round round = {.reduction = reduction,
+                   .events = before,
+                   .length = bad->length,
+                   .gone = gone,
+                   .bad = bad,
+                   .bad_events = events};
     g_autoptr(GArray) cuts = g_array_new(false, false, sizeof(Cut));
     uint32_t loose = bad->length - (bad->mark > 0);
     for (uint32_t first = 0; first < loose; first += MAX(size, 1)) {
-        if (size)
+        if (size != PAIRS)
             g_array_append_vals(cuts, &(Cut){first, first, MIN(size, loose - first)}, 1);
-        for (uint32_t second = first + 1; !size && second < loose; second++)
+        for (uint32_t second = first + 1; size == PAIRS && second < loose; second++)
             g_array_append_vals(cuts, &(Cut){first, second, 1}, 1);
     }
     rank_cuts(&round, cuts);
@@ -140,7 +146,7 @@ bool reduce_run(const Reduction *reduction, Event *events, Run *bad)
         before = bad->length;
         if (!run_round(reduction, events, bad, 1) ||
             (bad->length == before && before <= MOST_STEPS_FOR_PAIRS &&
-             !run_round(reduction, events, bad, 0)))
+             !run_round(reduction, events, bad, PAIRS)))
             return false;
     }
     return true;
@@ -162,5 +168,8 @@ static bool test_by_guide(void *context, Run *runs, G_GNUC_UNUSED size_t count)
 void reduce_by_guide(const Reduction *reduction, Event *events, Run *bad)
 {
     Rehearsal rehearsal = {reduction};
-    reduce_run(&(Reduction){test_by_guide, &rehearsal, 1, reduction->source}, events, bad);
+    reduce_run(
+        &(Reduction){
+            .test = test_by_guide, .context = &rehearsal, .batch = 1, .source = reduction->source},
+        events, bad);
 }

@@ -83,7 +83,7 @@ static void offer_edits(Mending *mending, uint32_t from)
 {
     const Prefix *prefix = prefix_at(mending, from);
     const Graph *graph = mending->world->graph;
-    bool exact = mending->world->longest_walks;
+    bool exact = world_is_exact(mending->world);
     ArcRange all = graph_arcs_from(graph, prefix->vertex);
     /* In an array a deletion moves every later event. */
     offer(mending, from, EDIT_DELETE, (ArcRange){0, 1}, exact ? mending->length : 1);
@@ -191,7 +191,15 @@ Repair repair_test(const World *world, const Event *events, uint32_t length, flo
     g_array_append_vals(prefixes, &(Prefix){.vertex = world->graph->start}, 1);
     uint32_t allowance =
         MAX(REPAIR_WORK / world->step_cost / (length + 1), 4 * world_branching(world));
-    Mending mending = {world,  events, length,  risk,  prefixes,
-                       states, queue,  visited, tried, allowance};
+    Mending mending = {.world = world,
+                       .events = events,
+                       .length = length,
+                       .risk = risk,
+                       .prefixes = prefixes,
+                       .states = states,
+                       .queue = queue,
+                       .visited = visited,
+                       .tried = tried,
+                       .allowance = allowance};
     return search(&mending);
 }

@@ -176,11 +176,11 @@ Runner *runner_new(const whyseq_runner *source, RunnerOptions options, const Alp
         return NULL;
     }
     g_autoptr(Runner) runner = g_new(Runner, 1);
-    *runner = (Runner){*source,
-                       options,
-                       alphabet,
-                       job,
-                       g_new(Worker, options.jobs),
+    *runner = (Runner){.source = *source,
+                       .options = options,
+                       .alphabet = alphabet,
+                       .job = job,
+                       .workers = g_new(Worker, options.jobs),
                        .finished = g_async_queue_new()};
     g_mutex_init(&runner->lock);
     for (int number = 0; number < options.jobs; number++)

@@ -6,8 +6,11 @@
 
 Scout scout_new(const World *world, const Cover *cover, float caution, Random random)
 {
-    return (Scout){
-        world, {cover}, caution, random, .ratings = g_new(Rating, world->graph->arcs->len + 1)};
+    return (Scout){.world = world,
+                   .aim = {cover},
+                   .caution = caution,
+                   .random = random,
+                   .ratings = g_new(Rating, world->graph->arcs->len + 1)};
 }
 
 void scout_clear(Scout *scout)

@@ -1,5 +1,8 @@
 #include "suite/search.h"
 
+/* Breaks ties between ranks at random. */
+#define RANK_NOISE 0.1F
+
 /* How a spot was reached. Kept for every depth. */
 typedef struct {
     uint32_t previous, arc;
@@ -104,7 +107,7 @@ static bool settle(Search *search, Node node, Footprint footprint)
     }
     node.lead = lead.arc;
     node.rank = node.risk + lead.risk + (float)distance_of(search, &node) +
-                0.1F * (float)random_real(&search->scout->random);
+                RANK_NOISE * (float)random_real(&search->scout->random);
     /* Only in order does a match outlast any step that follows. */
     if (search->scout->aim.cover->kind == COVER_ORDER)
         node.rank -= (float)node.level * (float)search->scout->world->length;
@@ -192,12 +195,12 @@ bool search_onward(Scout *scout, const Spot *spot, SearchScope *scope, GArray *p
         return false;
     g_autoptr(GArray) footprints = g_array_new(false, false, sizeof(Footprint));
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    Search search = {scout,
-                     scope,
-                     footprints,
-                     visited,
-                     layer_new(scout->world, 0),
-                     layer_new(scout->world, spot->length)};
+    Search search = {.scout = scout,
+                     .scope = scope,
+                     .footprints = footprints,
+                     .visited = visited,
+                     .current = layer_new(scout->world, 0),
+                     .next = layer_new(scout->world, spot->length)};
     g_array_append_vals(search.next.states, spot->state, 1);
     g_array_append_vals(search.next.stems, spot->stems.items, spot->stems.count);
     Node root = {.vertex = spot->vertex,

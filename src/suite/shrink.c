@@ -154,14 +154,18 @@ Dataset *shrink_runs(const Shrinking *shrinking, const Dataset *runs, whyseq_err
     if (!shrinking->model && counts[WHYSEQ_PASS] &&
         runs->count - counts[WHYSEQ_UNKNOWN] >= LEAST_RUNS_TO_LEARN) {
         Job quiet = job_part(shrinking->job, shrinking->job->threads);
-        learned = trained_learn(runs, &(Recipe){"rules", NULL, shrinking->catalog, &quiet}, error);
+        Recipe recipe = {.spec = "rules", .catalog = shrinking->catalog, .job = &quiet};
+        learned = trained_learn(runs, &recipe, error);
         if (!learned)
             return NULL;
     }
     g_autoptr(Logbook) logbook = logbook_new();
     shrinker.runner = runner;
     shrinker.logbook = logbook;
-    shrinker.reduction = (Reduction){test_live, &shrinker, shrinker.options.running.jobs, runs,
-                                     learned ? learned : shrinking->model};
+    shrinker.reduction = (Reduction){.test = test_live,
+                                     .context = &shrinker,
+                                     .batch = shrinker.options.running.jobs,
+                                     .source = runs,
+                                     .guide = learned ? learned : shrinking->model};
     return shrink_each(&shrinker, runs, error);
 }

@@ -14,7 +14,7 @@ typedef struct {
     uint32_t step_cost; /* Roughly, against a step with no model. Searches narrow as it grows. */
     bool stepwise;
     Event *model_events;     /* For each of the graph's events; NO_EVENT if never seen. */
-    uint32_t *longest_walks; /* NULL unless every test must have the full length. */
+    uint32_t *longest_walks; /* From each vertex; NULL unless the world is exact. */
 } World;
 
 World *world_new(const Graph *graph, const whyseq_model *trained, uint32_t length, bool exact);
@@ -31,6 +31,12 @@ Judgement world_judge(const World *world, const void *state, Event event);
 Judgement world_judge_test(const World *world, const Event *events, uint32_t length);
 uint64_t world_hash(const World *world, const void *state, uint32_t vertex);
 
+/* Whether every test must have the full length. */
+static inline bool world_is_exact(const World *world)
+{
+    return world->longest_walks;
+}
+
 /* The arcs of an average vertex, and at least 1. */
 static inline uint32_t world_branching(const World *world)
 {
@@ -40,7 +46,7 @@ static inline uint32_t world_branching(const World *world)
 /* Whether a test that takes `arc` as its step `step` can still reach the length that it must. */
 static inline bool world_has_room(const World *world, const Arc *arc, uint32_t step)
 {
-    return !world->longest_walks || world->longest_walks[arc->to] >= world->length - step;
+    return !world_is_exact(world) || world->longest_walks[arc->to] >= world->length - step;
 }
 
 /* A test is a GArray of the numbers of its arcs. */
