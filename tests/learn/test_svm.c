@@ -174,14 +174,31 @@ static bool always(G_GNUC_UNUSED void *user_data)
     return true;
 }
 
+static whyseq_model *learn_stopped_at_once(const Dataset *runs)
+{
+    g_autoptr(whyseq_settings) settings = settings_from_text("features=pairwise");
+    whyseq_control control = {.should_stop = always};
+    return whyseq_learn(runs, "svm", settings, &control, &(whyseq_quality){0}, NULL);
+}
+
 static void test_stopped_at_once_still_judges_well(void)
 {
     g_autoptr(Dataset) runs = toy_runs("3cons", 4000, 12, 1);
     g_autoptr(Dataset) fresh = toy_runs("3cons", 300, 12, 2);
-    g_autoptr(whyseq_settings) settings = settings_from_text("features=pairwise");
-    g_autoptr(whyseq_model) model =
-        whyseq_learn(runs, "svm", settings, &(whyseq_control){.should_stop = always}, NULL, NULL);
+    g_autoptr(whyseq_model) model = learn_stopped_at_once(runs);
     g_assert_cmpfloat(model_accuracy(model, fresh), >, 0.85);
+}
+
+static void test_stopped_with_no_passing_run(void)
+{
+    g_autoptr(Dataset) runs = toy_runs("2cons", 4000, 12, 1);
+    g_autoptr(Dataset) blocked = dataset_view(runs);
+    for (size_t index = 0; index < runs->count; index++)
+        if (runs->runs[index].mark)
+            dataset_borrow(blocked, &runs->runs[index]);
+    g_autoptr(Dataset) fresh = toy_runs("2cons", 300, 6, 2);
+    g_autoptr(whyseq_model) model = learn_stopped_at_once(blocked);
+    g_assert_cmpfloat(model_accuracy(model, fresh), >, 0.9);
 }
 
 int main(int count, char **arguments)
@@ -195,5 +212,6 @@ int main(int count, char **arguments)
     g_test_add_func("/svm/calibration", test_scores_are_calibrated);
     g_test_add_func("/svm/few-runs", test_fits_very_few_runs);
     g_test_add_func("/svm/stopped", test_stopped_at_once_still_judges_well);
+    g_test_add_func("/svm/stopped-all-blocked", test_stopped_with_no_passing_run);
     return g_test_run();
 }

@@ -32,9 +32,9 @@ static void calibrate(const Fitting *fitting, const double *decisions)
         &(Decisions){examples->runs, examples->weights, decisions, examples->count}, NULL);
     for (size_t run = 0; training->held_out && run < training->runs->count; run++) {
         size_t example = examples->example_of_run[run];
-        bool judged = example < examples->count && !isnan(decisions[example]);
+        double decision = example < fitting->skipped ? NAN : decisions[example - fitting->skipped];
         training->held_out[run] =
-            judged ? machine_judgement(fitting->machine, decisions[example]) : (Judgement){0};
+            isnan(decision) ? (Judgement){0} : machine_judgement(fitting->machine, decision);
     }
 }
 
@@ -89,13 +89,24 @@ static bool keep_support(Machine *machine, const Examples *examples, const Solve
 }
 
 /* A large problem that is stopped far from its optimum judges little better than chance. A sample
- * of it is solved at once, and does much better. */
+ * of it is solved at once, and does much better. The last examples are as good as random, and where
+ * no run passes they are the ones that stand in for both classes. */
 static bool fit_sample(Fitting fitting, whyseq_error **error)
 {
+    Examples *examples = &fitting.examples;
     job_note(fitting.training->job, "fitted the SVM to only %d of %zu distinct runs",
-             SMO_MOST_POINTS, fitting.examples.count);
-    fitting.machine->parameters.c *= (double)fitting.examples.count / SMO_MOST_POINTS;
-    fitting.examples.count = fitting.problem.points.count = SMO_MOST_POINTS;
+             SMO_MOST_POINTS, examples->count);
+    fitting.machine->parameters.c *= (double)examples->count / SMO_MOST_POINTS;
+    size_t skipped = fitting.skipped = examples->count - SMO_MOST_POINTS;
+    size_t width = fitting.problem.points.width;
+    examples->count = SMO_MOST_POINTS;
+    examples->runs += skipped;
+    examples->weights += skipped;
+    examples->folds += skipped;
+    examples->vectors += skipped * width;
+    fitting.problem = (Problem){.points = {examples->vectors, examples->count, width},
+                                .costs = fitting.problem.costs + skipped,
+                                .folds = examples->folds};
     return fit_machine(fitting, error);
 }
 

@@ -9,6 +9,7 @@
 typedef struct {
     const Training *training;
     Examples examples; /* Borrowed. */
+    size_t skipped;    /* Examples before those, if they are only a sample. */
     Problem problem;   /* A point for each example. */
     double tolerance;  /* 0 for the default. */
     size_t cache_bytes;

@@ -73,12 +73,12 @@ static bool fill_machine(Machine *machine, const Training *training, whyseq_erro
         costs[index] = examples->weights[index] *
                        (example_is_bad(examples, index) ? (float)machine->bad_weight : -1);
     Points points = {examples->vectors, examples->count, machine->map->width};
-    Fitting fitting = {training,
-                       *examples,
-                       {points, costs, examples->folds},
-                       options.tolerance,
-                       (size_t)options.cache << 20,
-                       machine};
+    Fitting fitting = {.training = training,
+                       .examples = *examples,
+                       .problem = {points, costs, examples->folds},
+                       .tolerance = options.tolerance,
+                       .cache_bytes = (size_t)options.cache << 20,
+                       .machine = machine};
     return choose_parameters(&fitting, &options, error) && fit_machine(fitting, error);
 }
 
