@@ -101,6 +101,18 @@ static void test_refuses_wrong_layers(void)
     }
 }
 
+static void test_says_when_its_weights_overflow(void)
+{
+    g_autoptr(Dataset) runs = toy_runs("2cons", 200, 8, 1);
+    const char *wild[] = {"rate=1 decay=100 batch=4", "rate=1 decay=100 batch=4 patience=0"};
+    for (size_t index = 0; index < G_N_ELEMENTS(wild); index++) {
+        g_autoptr(whyseq_settings) settings = settings_from_text(wild[index]);
+        g_autoptr(whyseq_error) error = NULL;
+        g_assert_null(whyseq_learn(runs, "net", settings, NULL, NULL, &error));
+        assert_error_says(error, "overflowed");
+    }
+}
+
 int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
@@ -109,5 +121,6 @@ int main(int count, char **arguments)
     g_test_add_func("/net/thesis", test_the_thesis_network_generalises);
     g_test_add_func("/net/early-stopping", test_stops_before_it_learns_noise);
     g_test_add_func("/net/wrong-layers", test_refuses_wrong_layers);
+    g_test_add_func("/net/overflow", test_says_when_its_weights_overflow);
     return g_test_run();
 }

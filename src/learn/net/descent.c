@@ -104,7 +104,8 @@ static void train_to_the_end(Descent *descent)
     }
 }
 
-static void train_while_improving(Descent *descent, float *best)
+/* Returns false if no epoch had a finite loss. */
+static bool train_while_improving(Descent *descent, float *best)
 {
     const Schedule *schedule = &descent->course->schedule;
     const Job *job = descent->course->job;
@@ -124,6 +125,7 @@ static void train_while_improving(Descent *descent, float *best)
             break;
     }
     memcpy(descent->parameters, best, bytes);
+    return isfinite(least);
 }
 
 static void divide_examples(Descent *descent, unsigned fold)
@@ -170,12 +172,15 @@ bool descend(const Course *course, unsigned fold, float *parameters, float *logi
     if (descent.training_count == 0)
         return true;
     network_initialise(architecture, course->examples->map->count, &descent.random, parameters);
+    bool finite = true;
     if (descent.training_count == course->examples->count)
         train_to_the_end(&descent);
     else
-        train_while_improving(&descent, best);
+        finite = train_while_improving(&descent, best);
+    if (!finite || !all_finite(parameters, size))
+        return fail(error, WHYSEQ_ERROR_USAGE,
+                    "the network's weights overflowed; lower net.rate or net.decay, or let "
+                    "net.scale scale the columns");
     validate(&descent, logits);
-    return all_finite(parameters, size) || fail(error, WHYSEQ_ERROR_USAGE,
-                                                "the network's weights overflowed; lower net.rate, "
-                                                "or let net.scale scale the columns");
+    return true;
 }
