@@ -205,6 +205,9 @@ static bool plan_curve(const Planner *planner, const Dataset *runs, const GArray
     const PlanOptions *options = planner->options;
     bool by_share = options->shares != NULL;
     g_auto(GStrv) sizes = g_strsplit(by_share ? options->shares : options->counts, ",", -1);
+    if (!sizes[0])
+        return fail(error, WHYSEQ_ERROR_USAGE, "%s is empty; give numbers such as 10,20,30",
+                    by_share ? "shares" : "counts");
     planner->plan->kind = EVALUATION_CURVE;
     for (char **size = sizes; *size; size++) {
         double wanted;
@@ -239,11 +242,16 @@ static bool plan_transfer(const Planner *planner, const GArray *groups, whyseq_e
     planner->plan->kind = EVALUATION_MATRIX;
     for (unsigned repeat = 0; repeat < options->repeats; repeat++) {
         Partition parts[MOST_GROUPS];
-        for (size_t index = 0; index < groups->len; index++)
-            if (!partition(planner, group[index].runs,
-                           percent / 100 * (double)group[index].runs->count, repeat, &parts[index],
-                           error))
+        size_t tested = 0;
+        for (size_t index = 0; index < groups->len; index++) {
+            double wanted = percent / 100 * (double)group[index].runs->count;
+            if (!partition(planner, group[index].runs, wanted, repeat, &parts[index], error))
                 return false;
+            tested += parts[index].rest->count;
+        }
+        if (tested == 0)
+            return fail(error, WHYSEQ_ERROR_INPUT,
+                        "training on %.0f%% of each file or length leaves no run to test", percent);
         for (size_t from = 0; from < groups->len; from++) {
             add_trial(planner->plan, parts[from].train, repeat);
             for (size_t to = 0; to < groups->len; to++)

@@ -12,6 +12,8 @@ same $'train,trials\n20%,3\n50%,3' \
     "$(whyseq eval runs.txt --learner rules --shares 20,50 --repeats 3 --to csv | cut -d , -f 2,4)"
 same 5 "$(whyseq eval runs.txt test.txt --learner rules --transfer files --to csv | wc -l)"
 refuses "leaves no run to test" whyseq eval runs.txt --shares 100
+refuses "leaves no run to test" whyseq eval runs.txt test.txt --transfer files --shares 100
+refuses "shares is empty" whyseq eval runs.txt --shares ''
 refuses "counts must be numbers from 1 to 81" whyseq eval runs.txt --counts 200
 refuses "would replace the input" whyseq eval runs.txt --test test.txt -o test.txt
 refuses "no labels" whyseq eval runs.txt --test - <<<"copy paste"
