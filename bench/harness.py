@@ -15,6 +15,17 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 Argument = str | int | float | Path
+# The Siemens sets whose events are function entries.
+SIEMENS = (
+    "schedule-v3",
+    "schedule-v3-assert",
+    "schedule-v2",
+    "print_tokens-v5",
+    "print_tokens2-v4",
+    "print_tokens2-v6",
+    "replace-v12",
+    "tot_info-v7",
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +73,10 @@ class Bench:
         if not unpacked.exists():
             unpacked.write_bytes(lzma.decompress(Path(f"{path}.xz").read_bytes()))
         return unpacked
+
+    def siemens(self, name: str) -> tuple[Path, Path]:
+        """The training file and the test file of a Siemens set."""
+        return self.data(f"siemens/{name}.train.txt"), self.data(f"siemens/{name}.test.txt")
 
     def simulate(self, program: str, runs: int, length: int, seed: int) -> Path:
         """A file of simulated GUI runs."""

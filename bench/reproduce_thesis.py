@@ -107,11 +107,10 @@ SCHEDULE = Subject(
 
 
 def measure(options: argparse.Namespace, bench: Bench, traces: str) -> Results:
-    files = [bench.data(f"siemens/{traces}.{part}.txt") for part in ("train", "test")]
     return evaluate(
         options,
         [*CLASSIFIERS, *COMBINERS, "lstar"],
-        *files,
+        *bench.siemens(traces),
         *(f"--set={setting}" for setting in SETTINGS),
         f"--counts={','.join(SIZES)}",
         "--test-count=200",

@@ -25,7 +25,10 @@ def parse_arguments() -> argparse.Namespace:
         "--peer", action="append", default=[], metavar="NAME=PATH", help="a peer built by hand"
     )
     parser.add_argument("--quick", action="store_true", help="fewer repeats and samples")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.suites if name not in SUITES]:
+        parser.error(f"there is no suite {unknown[0]}; there are: {', '.join(SUITES)}")
+    return arguments
 
 
 def cells_of(row: Row) -> list[str]:

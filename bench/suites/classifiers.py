@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-from harness import ROOT, Argument, Bench, Row, Timing
-from suites.oracle import SIEMENS
+from harness import ROOT, SIEMENS, Argument, Bench, Row, Timing
 
 SCHEDULE = "schedule-v3-assert"
 FEATURES = "--features=x0,x1,x2,x3,x4"
@@ -40,7 +39,7 @@ def export(bench: Bench, runs: Path, train: Path) -> Table:
 
 
 def read_traces(bench: Bench) -> Traces:
-    train, test = (bench.data(f"siemens/{SCHEDULE}.{part}.txt") for part in ("train", "test"))
+    train, test = bench.siemens(SCHEDULE)
     tables = [export(bench, runs, train) for runs in (train, test)]
     columns = enumerate(zip(*(vector for _, vector in tables[0]), strict=True))
     spans = [(index, min(values), max(values) - min(values)) for index, values in columns]
@@ -158,8 +157,9 @@ def net_rows(bench: Bench, traces: Traces) -> Iterator[Row]:
 def mean_f1(bench: Bench, learner: str) -> float:
     scores = []
     for name in SIEMENS:
-        learn(bench, bench.data(f"siemens/{name}.train.txt"), learner)
-        scores.append(bench.f1(bench.scratch / "model", bench.data(f"siemens/{name}.test.txt")))
+        train, test = bench.siemens(name)
+        learn(bench, train, learner)
+        scores.append(bench.f1(bench.scratch / "model", test))
     return mean(scores)
 
 

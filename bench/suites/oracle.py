@@ -6,23 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
-from harness import ROOT, Bench, Row, Timing
+from harness import ROOT, SIEMENS, Bench, Row, Timing
 
-SIEMENS = (
-    "schedule-v3",
-    "schedule-v3-assert",
-    "schedule-v2",
-    "print_tokens-v5",
-    "print_tokens2-v4",
-    "print_tokens2-v6",
-    "replace-v12",
-    "tot_info-v7",
-)
 BRANCHES = ("schedule-v3-branches", "tcas-v28-branches")
-
-
-def siemens_files(bench: Bench, name: str) -> tuple[Path, Path]:
-    return bench.data(f"siemens/{name}.train.txt"), bench.data(f"siemens/{name}.test.txt")
 
 
 def lightgbm(bench: Bench, train: Path, test: Path) -> tuple[float, float]:
@@ -36,7 +22,7 @@ def siemens(bench: Bench) -> Iterator[Row]:
     model, output = bench.scratch / "oracle.json", bench.scratch / "predicted"
     scores, peer_scores, seconds, speedups = {}, {}, {}, {}
     for name in SIEMENS + BRANCHES:
-        train, test = siemens_files(bench, name)
+        train, test = bench.siemens(name)
         seconds[name] = bench.run("learn", train, "-o", model).seconds
         scores[name] = bench.f1(model, test)
         peer_scores[name], peer_seconds = lightgbm(bench, train, test)
@@ -76,7 +62,7 @@ def monitors(bench: Bench) -> Iterator[Row]:
     model, source = bench.scratch / "rules.json", bench.scratch / "monitor.c"
     agreed = total = 0
     for name in SIEMENS:
-        train, test = siemens_files(bench, name)
+        train, test = bench.siemens(name)
         bench.run("learn", train, "-o", model, "--learner", "rules", "--no-validate")
         bench.run("explain", model, "--to", "c", output=source)
         program = bench.compile(source, "-DRUN_MONITOR_MAIN")
@@ -94,7 +80,7 @@ def monitors(bench: Bench) -> Iterator[Row]:
 
 
 def rules_speed(bench: Bench) -> Iterator[Row]:
-    train, test = siemens_files(bench, "schedule-v3-assert")
+    train, test = bench.siemens("schedule-v3-assert")
     model, many = bench.scratch / "rules.json", bench.scratch / "many.txt"
     text = test.read_text() * 20
     many.write_text(text)
@@ -137,7 +123,7 @@ def inseparable(bench: Bench) -> Iterator[Row]:
     for name, verdict in (("train", "pass"), ("test_normal", "pass"), ("test_abnormal", "fail")):
         path = bench.data(f"public/logs-ait/hadoop_loghub/hadoop_{name}")
         hadoop += [path, "--verdict", f"{path}={verdict}"]
-    for name, arguments in (("tcas-v10", siemens_files(bench, "tcas-v10")[:1]), ("Hadoop", hadoop)):
+    for name, arguments in (("tcas-v10", bench.siemens("tcas-v10")[:1]), ("Hadoop", hadoop)):
         timing = bench.run("learn", *arguments, "-o", bench.scratch / "oracle.json")
         said = "cannot separate" in timing.stderr and "F1" not in timing.stdout
         yield Row(
