@@ -201,7 +201,7 @@ static Model *load(const json_t *json, const Loading *loading, whyseq_error **er
 
 const Learner lstar_learner = {
     .name = "lstar",
-    .summary = "an automaton learned by L* from another learner's model",
+    .summary = "An automaton learned by L* from another learner's model",
     .options = lstar_options,
     .train = train,
     .load = load,

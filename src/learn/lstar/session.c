@@ -4,24 +4,24 @@
 #define PATIENCE 10000
 
 const whyseq_option lstar_options[] = {
-    {"teacher", WHYSEQ_OPTION_TEXT, "LEARNER", "svm", "the learner whose model answers the queries",
+    {"teacher", WHYSEQ_OPTION_TEXT, "LEARNER", "svm", "The learner whose model answers the queries",
      offsetof(LstarOptions, teacher)},
     {"method", WHYSEQ_OPTION_CHOICE, "tree|table", "tree",
-     "a discrimination tree, or Angluin's observation table", offsetof(LstarOptions, method)},
+     "A discrimination tree, or Angluin's observation table", offsetof(LstarOptions, method)},
     {"repair", WHYSEQ_OPTION_FLAG, NULL, "true",
-     "also try an early hypothesis whose edges are corrected by the recorded runs",
+     "Also try an early hypothesis whose edges are corrected by the recorded runs",
      offsetof(LstarOptions, repair)},
     {"states", WHYSEQ_OPTION_INTEGER, "N", NULL,
-     "the most states (300 from a model, 10000 from a live system)", offsetof(LstarOptions, states),
+     "The most states (300 from a model, 10000 from a live system)", offsetof(LstarOptions, states),
      1, 1e6},
     {"queries", WHYSEQ_OPTION_INTEGER, "N", NULL,
-     "the most queries (50000 to a model, 10 million to a live system)",
+     "The most queries (50000 to a model, 10 million to a live system)",
      offsetof(LstarOptions, queries), 1, 1e9},
     {"steps", WHYSEQ_OPTION_INTEGER, "N", NULL,
-     "the most events in all queries (10 million to a model, a billion to a live system)",
+     "The most events in all queries (10 million to a model, a billion to a live system)",
      offsetof(LstarOptions, steps), 1, 1e15},
     {"tests", WHYSEQ_OPTION_INTEGER, "N", NULL,
-     "the random tests that a live system's automaton must pass (300 an edge, at least 20000)",
+     "The random tests that a live system's automaton must pass (300 an edge, at least 20000)",
      offsetof(LstarOptions, tests), 1, 1e9},
     {0},
 };
@@ -107,12 +107,12 @@ bool session_learn(Session *session, Examiner *examiner, whyseq_oracle_report *r
                    whyseq_error **error)
 {
     const char *why = examine_and_refine(session, examiner);
-    *report = (whyseq_oracle_report){session->hypothesis.dfa.state_count,
-                                     session->counter.queries,
-                                     session->counter.steps,
-                                     session->rounds,
-                                     !why,
-                                     why ? why : "no counterexample was left"};
+    *report = (whyseq_oracle_report){.states = session->hypothesis.dfa.state_count,
+                                     .queries = session->counter.queries,
+                                     .steps = session->counter.steps,
+                                     .rounds = session->rounds,
+                                     .converged = !why,
+                                     .why = why ? why : "no counterexample was left"};
     return !session->questions.error ||
            fail_with(error, g_steal_pointer(&session->questions.error));
 }
