@@ -28,7 +28,8 @@ typedef struct {
 /* One learner on one trial. */
 typedef struct {
     const Trial *trial;
-    GArray *results, *suspects;
+    GArray *results;  /* Result, one an exam. */
+    GArray *suspects; /* Suspect; NULL if this task names none. */
     double seconds;
     bool stopped;
     whyseq_error *error;
@@ -82,8 +83,10 @@ static void perform(void *context, size_t index, G_GNUC_UNUSED int worker)
     Task *task = &workshop->tasks[index];
     if (workshop->failed || job_is_cancelled(experiment->job))
         return;
-    whyseq_control control = {experiment->job->seed + task->trial->repeat, workshop->threads_each,
-                              experiment->time_limit, is_cancelled,
+    whyseq_control control = {.seed = experiment->job->seed + task->trial->repeat,
+                              .threads = workshop->threads_each,
+                              .time_limit = experiment->time_limit,
+                              .should_stop = is_cancelled,
                               .user_data = (void *)experiment->job};
     g_auto(Job) job = job_begin(&control);
     job.quiet = true;
@@ -128,8 +131,9 @@ static Measurement measure(const Workshop *workshop, size_t setup, size_t learne
             if (result->setup != setup)
                 continue;
             quality_merge(&measurement.quality, &result->quality);
-            spread_add(&accuracy, whyseq_quality_scores(&result->quality).accuracy);
-            spread_add(&f1, whyseq_quality_scores(&result->quality).f1);
+            whyseq_scores scores = whyseq_quality_scores(&result->quality);
+            spread_add(&accuracy, scores.accuracy);
+            spread_add(&f1, scores.f1);
             measurement.trials++;
             measurement.stopped += task->stopped;
             measurement.train_runs += (double)task->trial->train->count;
@@ -193,9 +197,11 @@ static void gather_suspects(const Workshop *workshop, Evaluation *evaluation)
         run_append_place(place, &shown);
         run_append_events(events, &shown, suspect->alphabet);
         g_string_append(events, shown.length < suspect->run->length ? " ..." : "");
-        SuspectLabel label = {g_string_chunk_insert(evaluation->text, place->str),
-                              g_string_chunk_insert(evaluation->text, events->str), shown.verdict,
-                              suspect->judgement.verdict, suspect->judgement.score};
+        SuspectLabel label = {.place = g_string_chunk_insert(evaluation->text, place->str),
+                              .events = g_string_chunk_insert(evaluation->text, events->str),
+                              .recorded = shown.verdict,
+                              .predicted = suspect->judgement.verdict,
+                              .score = suspect->judgement.score};
         g_array_append_val(evaluation->suspects, label);
     }
 }
@@ -220,7 +226,11 @@ Evaluation *experiment_run(const Experiment *experiment, whyseq_error **error)
     /* Whole trainings are the cheapest way to share the cores, when there are enough of them. */
     int threads = experiment->job->threads;
     bool side_by_side = task_count >= 2 * (size_t)threads;
-    Workshop workshop = {experiment, tasks, task_count, learner_count, side_by_side ? 1 : threads};
+    Workshop workshop = {.experiment = experiment,
+                         .tasks = tasks,
+                         .task_count = task_count,
+                         .learner_count = learner_count,
+                         .threads_each = side_by_side ? 1 : threads};
     parallel_for(side_by_side ? threads : 1, task_count, perform, &workshop);
 
     Evaluation *evaluation = workshop.failed ? NULL : evaluation_new(plan->kind);

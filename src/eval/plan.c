@@ -143,18 +143,26 @@ typedef struct {
     Dataset *train, *rest;
 } Partition;
 
+/* The runs in the order in which they are drawn for training. */
+static const Dataset *drawing_order(const Planner *planner, const Dataset *runs, unsigned repeat,
+                                    whyseq_error **error)
+{
+    if (!planner->options->shuffle)
+        return runs;
+    Dataset *order = keep(planner->plan, dataset_canonical(runs, error));
+    Random random = random_new(planner->seed, repeat);
+    if (order)
+        random_shuffle(&random, order->runs, order->count, sizeof(Run));
+    return order;
+}
+
 /* Trains on `wanted` runs, with each verdict in proportion and at least one run of each. */
 static bool partition(const Planner *planner, const Dataset *runs, double wanted, unsigned repeat,
                       Partition *parts, whyseq_error **error)
 {
-    Dataset *order = planner->options->shuffle ? dataset_canonical(runs, error) : NULL;
-    if (planner->options->shuffle && !order)
+    runs = drawing_order(planner, runs, repeat, error);
+    if (!runs)
         return false;
-    if (order) {
-        Random random = random_new(planner->seed, repeat);
-        random_shuffle(&random, keep(planner->plan, order)->runs, order->count, sizeof(Run));
-        runs = order;
-    }
     size_t quotas[WHYSEQ_VERDICT_COUNT];
     dataset_count_verdicts(runs, quotas);
     for (size_t verdict = 0; verdict < WHYSEQ_VERDICT_COUNT; verdict++)

@@ -49,8 +49,9 @@ static void append_confusion(const Evaluation *evaluation, GString *text)
             table_add(table, "%s", measurement->learner);
             table_add(table, "%s", measurement->test);
             table_add(table, "%s", whyseq_verdict_name(recorded));
-            for (size_t column = 1; column <= WHYSEQ_VERDICT_COUNT; column++)
-                table_add(table, "%zu", row[column % WHYSEQ_VERDICT_COUNT]);
+            for (size_t predicted = WHYSEQ_PASS; predicted < WHYSEQ_VERDICT_COUNT; predicted++)
+                table_add(table, "%zu", row[predicted]);
+            table_add(table, "%zu", row[WHYSEQ_UNKNOWN]);
         }
     }
     table_append(table, g_string_append(text, "\nConfusion counts:\n"));

@@ -41,7 +41,7 @@ static void add_once(FeatureSet *set, const Extractor *extractor)
 bool feature_set_parse(const char *names, size_t window, FeatureSet *set, whyseq_error **error)
 {
     *set = (FeatureSet){.window = window};
-    if (!*names)
+    if (!*names) /* Splitting gives no part at all, so the empty name is refused here. */
         return find_extractor(names, error);
     g_auto(GStrv) parts = g_strsplit(names, ",", 0);
     for (char **name = parts; *name; name++) {

@@ -15,6 +15,7 @@ typedef struct whyseq_features FullMap;
 
 FullMap *full_map_new(const FeatureSet *set, const Alphabet *alphabet, whyseq_error **error);
 void full_map_free(FullMap *map);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FullMap, full_map_free)
 
 size_t full_map_count(const FullMap *map);
 /* Stores the column at `index`, and returns its extractor. */

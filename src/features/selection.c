@@ -143,13 +143,15 @@ static Selection choose(Candidates *candidates, size_t most, const Job *job)
     GArray *copies = drop_duplicates(candidates);
     size_t distinct = copies->len;
     selection.used_labels = distinct > most;
-    selection.copies = (float *)g_array_free(copies, selection.used_labels);
     if (selection.used_labels) {
+        g_array_unref(copies);
         keep_most_relevant(candidates, most);
         selection.varying_columns = most;
         job_note(job,
                  "selected the %zu of %zu distinct feature columns that follow the verdict best",
                  most, distinct);
+    } else {
+        selection.copies = (float *)g_array_free(copies, false);
     }
     selection.map = map_of(candidates, MIN(distinct, most));
     return selection;
@@ -170,7 +172,12 @@ Selection select_columns(const Examples *examples, const FeatureSet *set, size_t
                      examples->count);
     }
     g_autofree Witness *witnesses = call_witnesses(examples, witness_count);
-    Candidates candidates = {set, {witnesses, witness_count, event_count, set->window, paired}};
+    Candidates candidates = {.set = set,
+                             .census = {.witnesses = witnesses,
+                                        .witness_count = witness_count,
+                                        .event_count = event_count,
+                                        .window = set->window,
+                                        .paired = paired}};
     parallel_for(job->threads, set->count, count_part, &candidates);
     Selection selection = choose(&candidates, most, job);
     for (size_t part = 0; part < set->count; part++)

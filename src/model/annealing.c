@@ -7,15 +7,19 @@
 /* State 0 is the start. The last state is the only blocked one, and its edges never change. */
 #define STATES (ANNEALED_STATES + 1)
 #define BLOCKED_STATE ANNEALED_STATES
-#define ROW 16
+#define PADDED_STATES 16 /* A power of two, so that finding an event's edges is a shift. */
 /* Every third chain keeps to this many, which with many events is all that it can search. */
 #define FEW_STATES 3
 
+/* The least price of an edge that is not a loop, and the price of a mistake about blocking. */
 #define FEWEST_EDGE_BITS 4.0
 #define MISTAKE_BITS 3.0
+
+/* A chain cools evenly until its moves or its work, in steps walked, are spent. A move that adds as
+ * many bits as the heat is taken with a chance of 1/e. */
 #define FIRST_HEAT 5.0
-#define STRAY_EDGES 4.0
 #define LAST_HEAT 0.3
+#define STRAY_EDGES 4.0 /* See first_heat. */
 #define MOVES_AN_EDGE 250
 #define CHAIN_WORK 1e9
 
@@ -25,7 +29,7 @@
 #define STAGE_SLACK_BITS 4.0
 #define SAMPLE_RUNS 4000
 #define SAMPLE_STEPS 1000000
-#define LANES 4
+#define LANES 4 /* Runs that are walked side by side, so that their loads overlap. */
 
 typedef struct {
     Run *runs; /* Cut where they were blocked, and by length within each stage. */
@@ -37,7 +41,7 @@ typedef struct {
 } Sample;
 
 typedef uint32_t Endings[STATES][WHYSEQ_VERDICT_COUNT];
-typedef uint8_t Edges[ROW]; /* One event's, by state. */
+typedef uint8_t Edges[PADDED_STATES]; /* One event's, by state. */
 
 typedef struct {
     const Sample *sample;
@@ -51,9 +55,8 @@ typedef struct {
     double work;
 } Chain;
 
-static int compare_lengths(const void *left, const void *right, void *unused)
+static int compare_lengths(const void *left, const void *right, G_GNUC_UNUSED void *unused)
 {
-    (void)unused;
     return (int)((const Run *)left)->length - (int)((const Run *)right)->length;
 }
 
@@ -238,9 +241,8 @@ static double first_heat(const Sample *sample)
     return crowding > 2 ? fmin(FIRST_HEAT, sample->edge_bits / crowding / 2) : FIRST_HEAT;
 }
 
-static void run_chain(void *context, size_t index, int worker)
+static void run_chain(void *context, size_t index, G_GNUC_UNUSED int worker)
 {
-    (void)worker;
     const Annealing *annealing = context;
     Chain chain = annealing->chains[index];
     find_reachable(&chain);
@@ -285,9 +287,10 @@ Dfa *anneal_automaton(const Dfa *seed, const Dataset *runs, unsigned chain_count
     Sample sample = take_sample(runs, job->seed);
     g_autofree Chain *chains = g_new(Chain, chain_count);
     for (unsigned index = 0; index < chain_count; index++)
-        chains[index] =
-            (Chain){&sample, random_new(job->seed, index), seed_edges(seed, sample.event_count),
-                    index % 3 == 2 ? FEW_STATES : ANNEALED_STATES};
+        chains[index] = (Chain){.sample = &sample,
+                                .random = random_new(job->seed, index),
+                                .edges = seed_edges(seed, sample.event_count),
+                                .target_count = index % 3 == 2 ? FEW_STATES : ANNEALED_STATES};
     parallel_for(job->threads, chain_count, run_chain, &(Annealing){chains, job});
     const Chain *best = chains;
     for (unsigned index = 1; index < chain_count; index++)

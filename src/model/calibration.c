@@ -21,12 +21,11 @@ float calibration_chance(Calibration calibration, double decision)
 static Fit measure(const Decisions *decisions, Calibration at)
 {
     double excess = at.slope - 1;
-    Fit fit = {PULL / 2 * (excess * excess + at.intercept * at.intercept),
-               PULL * excess,
-               PULL * at.intercept,
-               PULL,
-               0,
-               PULL};
+    Fit fit = {.loss = PULL / 2 * (excess * excess + at.intercept * at.intercept),
+               .by_slope = PULL * excess,
+               .by_intercept = PULL * at.intercept,
+               .slope_slope = PULL,
+               .intercept_intercept = PULL};
     for (size_t index = 0; index < decisions->count; index++) {
         double decision = decisions->values[index], weight = decisions->weights[index];
         if (isnan(decision))

@@ -3,9 +3,11 @@
 Evaluation *evaluation_new(EvaluationKind kind)
 {
     Evaluation *evaluation = g_new(Evaluation, 1);
-    *evaluation = (Evaluation){kind, g_array_new(false, false, sizeof(Measurement)),
-                               g_array_new(false, false, sizeof(SuspectLabel)), g_ptr_array_new(),
-                               g_string_chunk_new(1024)};
+    *evaluation = (Evaluation){.kind = kind,
+                               .measurements = g_array_new(false, false, sizeof(Measurement)),
+                               .suspects = g_array_new(false, false, sizeof(SuspectLabel)),
+                               .notes = g_ptr_array_new(),
+                               .text = g_string_chunk_new(1024)};
     return evaluation;
 }
 

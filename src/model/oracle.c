@@ -5,7 +5,7 @@ void oracle_counter_tally(OracleCounter *counter, const Query *query)
     counter->verdict_counts[query->verdict]++;
     if (!counter->tallies)
         return;
-    bool marked = query->verdict == WHYSEQ_BLOCKED && query->step && query->step <= query->length;
+    bool marked = query_blocked_step(query) > 0;
     size_t tried = marked ? query->step : query->length;
     for (size_t index = 0; index < tried; index++)
         counter->tallies[query->events[index]].tried++;
@@ -54,12 +54,16 @@ static bool answer_counted(Oracle *oracle, Query *queries, size_t count, whyseq_
 OracleCounter oracle_counter(Oracle *inner, uint64_t query_limit, uint64_t step_limit,
                              const Job *job)
 {
-    return (OracleCounter){{answer_counted}, inner, job, query_limit, step_limit};
+    return (OracleCounter){.oracle = {answer_counted},
+                           .inner = inner,
+                           .job = job,
+                           .query_limit = query_limit,
+                           .step_limit = step_limit};
 }
 
-static bool answer_predicted(Oracle *oracle, Query *queries, size_t count, whyseq_error **error)
+static bool answer_predicted(Oracle *oracle, Query *queries, size_t count,
+                             G_GNUC_UNUSED whyseq_error **error)
 {
-    (void)error;
     const ModelOracle *teacher = (const ModelOracle *)oracle;
     g_autofree Run *runs = g_new(Run, count);
     g_autofree Judgement *judgements = g_new(Judgement, count);

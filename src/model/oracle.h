@@ -6,6 +6,12 @@
 
 typedef whyseq_query Query;
 
+/* The step at which an answered query was blocked, or 0 if it was not or the oracle did not say. */
+static inline size_t query_blocked_step(const Query *query)
+{
+    return query->verdict == WHYSEQ_BLOCKED && query->step <= query->length ? query->step : 0;
+}
+
 /* Answers membership queries. The first member of each oracle's own struct. */
 typedef struct Oracle Oracle;
 struct Oracle {

@@ -53,7 +53,7 @@ static void store(OracleCache *cache, uint64_t hash, uint64_t answer)
 static bool remember(OracleCache *cache, const Query *query, whyseq_verdict prefixes,
                      whyseq_error **error)
 {
-    bool marked = query->verdict == WHYSEQ_BLOCKED && query->step && query->step <= query->length;
+    bool marked = query_blocked_step(query) > 0;
     size_t length = marked ? query->step : query->length;
     uint64_t hash = EMPTY_RUN_HASH;
     for (size_t index = 0; index < length; index++) {

@@ -94,6 +94,7 @@ whyseq_settings *spec_settings(const char *spec, const whyseq_settings *settings
             return NULL;
         }
         *value++ = '\0';
+        /* The + of a number, as in 1e+3, is not a comma. */
         char *number_end = NULL;
         g_ascii_strtod(value, &number_end);
         if (*number_end)

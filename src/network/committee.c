@@ -136,7 +136,8 @@ static bool walk(const Committee *committee, Walker *walker, Event event, Opinio
         walker->position++;
         walker->survival = MAX(walker->survival * (1 - chance), 1e-30);
         if (chance > walker->suspect.score && walker->suspect.score <= 0.5F)
-            walker->suspect = (Judgement){0, chance, walker->position, opinion.rule};
+            walker->suspect =
+                (Judgement){.score = chance, .step = walker->position, .rule = opinion.rule};
         bool over = walker->position == walker->run->length && !meaning.judges_end;
         if (!over && (walker->suspect.score <= 0.5F || walker->survival > HOPELESS))
             return false;
@@ -145,13 +146,26 @@ static bool walk(const Committee *committee, Walker *walker, Event event, Opinio
     return true;
 }
 
+/* The floats from one row's state to the next: whole vectors that hold `size` bytes. */
+static size_t state_stride(size_t size)
+{
+    size_t vector_size = LANES * sizeof(float);
+    return (size + vector_size - 1) / vector_size * LANES;
+}
+
+static Event next_event(const Committee *committee, const Walker *walker)
+{
+    const Run *run = walker->run;
+    return walker->position < run->length ? run->events[walker->position] : end_of_run(committee);
+}
+
 /* Follows the runs a step at a time, and gives a row to the next run as soon as it is free. Stores
  * either `judgements` or `record`. */
 static void follow(const Committee *committee, const Run *runs, size_t count, Judgement *judgements,
                    Opinion *record)
 {
     size_t size = state_size(&committee->model), height = MIN(count, ROWS);
-    size_t stride = (size / sizeof(float) + LANES - 1 + (size % sizeof(float) > 0)) / LANES * LANES;
+    size_t stride = state_stride(size);
     size_t scratch_size = height * 4 * MIN(unit_count(committee), WIDEST_GRU);
     g_autoptr(AlignedFloat) scratch = aligned_floats(scratch_size + height * stride);
     float *states = scratch + scratch_size;
@@ -168,12 +182,8 @@ static void follow(const Committee *committee, const Run *runs, size_t count, Ju
             walkers[rows.count++] = (Walker){&runs[next], .survival = 1, .record = record};
             record = record ? record + runs[next].length : NULL;
         }
-        for (size_t row = 0; row < rows.count; row++) {
-            const Walker *walker = &walkers[row];
-            events[row] = walker->position < walker->run->length
-                              ? walker->run->events[walker->position]
-                              : end_of_run(committee);
-        }
+        for (size_t row = 0; row < rows.count; row++)
+            events[row] = next_event(committee, &walkers[row]);
         judge_rows(committee, rows, scratch, opinions);
         for (size_t row = rows.count; row-- > 0;) {
             Judgement *judgement = record ? &unused : &judgements[walkers[row].run - runs];

@@ -168,8 +168,8 @@ static void train_network(void *context, size_t index, G_GNUC_UNUSED int worker)
     initialise(network, course->segments, &descent.random);
     if (!descent_prepare(&descent, &course->errors[index]))
         return;
-    double work = course->regimen.effort * choose_work(course->segments, course->regimen.epochs),
-           done = 0;
+    double work = course->regimen.effort * choose_work(course->segments, course->regimen.epochs);
+    double done = 0;
     while (done < work && !job_should_stop(course->job)) {
         size_t steps = descend(&descent, done / work);
         done += (double)steps;
@@ -185,7 +185,11 @@ bool committee_train(Committee *committee, const Dataset *runs, size_t count, Re
                      const Job *job, whyseq_error **error)
 {
     g_auto(Segments) segments = segments_of(runs, committee->meaning);
-    Course course = {&segments, alphabet_size(runs->alphabet), count, regimen, job};
+    Course course = {.segments = &segments,
+                     .event_count = alphabet_size(runs->alphabet),
+                     .count = count,
+                     .regimen = regimen,
+                     .job = job};
     parallel_for(job->threads, count, train_network, &course);
     bool succeeded = true;
     for (size_t index = 0; index < count; index++) {

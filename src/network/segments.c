@@ -7,14 +7,16 @@ Meaning meaning_of(const Dataset *runs)
     whyseq_verdict verdict = counts[WHYSEQ_BLOCKED] ? WHYSEQ_BLOCKED : WHYSEQ_FAIL;
     for (size_t index = 0; index < runs->count; index++)
         marked += runs->runs[index].verdict == verdict && runs->runs[index].mark;
-    return (Meaning){verdict, counts[WHYSEQ_FAIL] > 0, 2 * marked < counts[verdict]};
+    return (Meaning){.step_verdict = verdict,
+                     .judges_end = counts[WHYSEQ_FAIL] > 0,
+                     .pooled = 2 * marked < counts[verdict]};
 }
 
 /* The run as one segment, however long. */
 static Segment whole_segment(const Run *run, Meaning meaning)
 {
     if (run->verdict == meaning.step_verdict && run->mark)
-        return (Segment){run->events, run->mark, run->mark - 1};
+        return (Segment){.events = run->events, .length = run->mark, .clear = run->mark - 1};
     bool ends = meaning.judges_end && run->verdict != WHYSEQ_BLOCKED;
     Segment whole = {run->events, run->length + ends, .ends = ends};
     if (run->verdict != meaning.step_verdict)

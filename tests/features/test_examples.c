@@ -7,8 +7,6 @@
 #include "features/full_map.h"
 #include "support/held_out.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_features, whyseq_features_free)
-
 #define EVERY_FEATURE "features=pairwise,full-pairwise,repeats,x0,x1,x2,x3,x4"
 
 /* Canonical runs of 6 random events. Every fourth fails, and if `planted` it then holds "1 2". */
@@ -36,7 +34,7 @@ static Examples *examples_of(const Dataset *runs, ExampleOptions options)
 static int32_t *full_vectors(const Dataset *runs, const char *settings_text, size_t *width)
 {
     g_autoptr(whyseq_settings) settings = settings_from_text(settings_text);
-    g_autoptr(whyseq_features) features = whyseq_features_new(runs, settings, NULL);
+    g_autoptr(FullMap) features = whyseq_features_new(runs, settings, NULL);
     *width = whyseq_features_count(features);
     int32_t *values = g_new(int32_t, runs->count * *width);
     for (size_t run = 0; run < runs->count; run++)

@@ -3,14 +3,12 @@
 #include "features/full_map.h"
 #include "support/fixtures.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_features, whyseq_features_free)
-
 /* The vector of the first run, as "1 2 2", or only its column called `name`. */
 static char *vector_text(const char *text, const char *settings_text, const char *name)
 {
     g_autoptr(Dataset) runs = runs_from_text(text);
     g_autoptr(whyseq_settings) settings = settings_from_text(settings_text);
-    g_autoptr(whyseq_features) features = whyseq_features_new(runs, settings, NULL);
+    g_autoptr(FullMap) features = whyseq_features_new(runs, settings, NULL);
     g_autofree int32_t *values = g_new(int32_t, whyseq_features_count(features));
     g_assert_true(whyseq_features_extract(features, runs, 0, values, NULL));
     GString *out = g_string_new(NULL);
@@ -148,7 +146,7 @@ static void test_against_naive(void)
     }
     g_autoptr(whyseq_settings) settings =
         settings_from_text("features=x4,pairwise,full-pairwise,repeats,x0,x1,x2,x3");
-    g_autoptr(whyseq_features) features = whyseq_features_new(runs, settings, NULL);
+    g_autoptr(FullMap) features = whyseq_features_new(runs, settings, NULL);
     g_assert_cmpuint(whyseq_features_count(features), ==, 6 * 20 * 19 + 2 * 20 + 8);
     g_autofree int32_t *values = g_new(int32_t, whyseq_features_count(features));
     for (size_t run = 0; run < runs->count; run++) {

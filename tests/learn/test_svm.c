@@ -2,11 +2,9 @@
 #include <libsvm/svm.h>
 #include <math.h>
 
+#include "features/full_map.h"
 #include "learn/svm/machine.h"
 #include "support/held_out.h"
-#include "whyseq/features.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_features, whyseq_features_free)
 
 /* Runs of one program with every tenth label flipped, so that some coefficients reach C. */
 static Dataset *noisy_runs(size_t count, uint32_t length, uint64_t seed)
@@ -27,7 +25,7 @@ typedef struct {
 static Vector *export_vectors(const Dataset *runs)
 {
     g_autoptr(whyseq_settings) settings = settings_from_text("features=pairwise");
-    g_autoptr(whyseq_features) features = whyseq_features_new(runs, settings, NULL);
+    g_autoptr(FullMap) features = whyseq_features_new(runs, settings, NULL);
     Vector *vectors = g_new(Vector, runs->count);
     for (size_t run = 0; run < runs->count; run++) {
         int32_t values[25];

@@ -45,6 +45,7 @@ static double multiply(const Combination *combination, Votes votes, size_t run, 
     return (1 - expected) / 2;
 }
 
+/* The mean score, weighted or not. The votes decide, unless scores are asked for or they tie. */
 static double add(const Combination *combination, Votes votes, size_t run, bool *bad)
 {
     bool weighted = combination->combiner == COMBINE_WEIGHTED;
@@ -96,7 +97,7 @@ Judgement combination_judge(const Combination *combination, Votes votes, size_t 
  * where few runs are bad, a member that learned nothing has nearly as much as the best. */
 static void fit_weights(Combination *combination, const Run *runs, Votes votes)
 {
-    double right[MOST_MEMBERS] = {0}, classes[2] = {0}, total = 0;
+    double right[MOST_MEMBERS] = {0}, classes[2] = {0};
     for (size_t run = 0; run < votes.run_count; run++) {
         if (!combination_can_judge(combination, votes, run))
             continue;
@@ -105,38 +106,39 @@ static void fit_weights(Combination *combination, const Run *runs, Votes votes)
         for (size_t member = 0; member < combination->count; member++)
             right[member] += verdict_is_bad(vote_of(votes, member, run).verdict) == bad;
     }
-    double baseline = MAX(classes[0], classes[1]);
+    double baseline = MAX(classes[0], classes[1]), merits[MOST_MEMBERS], total = 0;
     for (size_t member = 0; member < combination->count; member++) {
         /* Positive and still increasing at the baseline and below it. */
         double gain = right[member] - baseline;
-        total += right[member] = gain > 0 ? gain + 1 : 1 / (1 - gain);
+        merits[member] = gain > 0 ? gain + 1 : 1 / (1 - gain);
+        total += merits[member];
     }
     for (size_t member = 0; member < combination->count; member++)
-        combination->weights[member] = (float)(right[member] / total);
+        combination->weights[member] = (float)(merits[member] / total);
 }
 
 /* For calibrated scores, F1 is highest at a threshold of half that highest F1, which is steadier
  * than where the held-out F1 happens to peak. It is raised if it would not beat the baseline. */
 static double fit_threshold(const Combination *combination, const Run *runs, Votes votes)
 {
-    double above[2][LEVELS + 1] = {0}; /* Passing and bad runs, with at least each score. */
+    /* The runs that a threshold at each level flags, wrongly and rightly. */
+    double alarms[LEVELS + 1] = {0}, caught[LEVELS + 1] = {0};
     for (size_t run = 0; run < votes.run_count; run++) {
         bool flagged;
-        if (combination_can_judge(combination, votes, run))
-            above[verdict_is_bad(runs[run].verdict)]
-                 [(size_t)(add(combination, votes, run, &flagged) * LEVELS)]++;
+        if (!combination_can_judge(combination, votes, run))
+            continue;
+        size_t level = (size_t)(add(combination, votes, run, &flagged) * LEVELS);
+        (verdict_is_bad(runs[run].verdict) ? caught : alarms)[level]++;
     }
     for (size_t level = LEVELS; level > 0; level--) {
-        above[0][level - 1] += above[0][level];
-        above[1][level - 1] += above[1][level];
+        alarms[level - 1] += alarms[level];
+        caught[level - 1] += caught[level];
     }
-    double best = 0;
+    double passing = alarms[0], bad = caught[0], best_f1 = 0;
     for (size_t level = 0; level <= LEVELS; level++)
-        best =
-            MAX(best, 2 * above[1][level] / (above[1][0] + above[0][level] + above[1][level] + 1));
-    size_t level = (size_t)(best / 2 * LEVELS);
-    while (level < LEVELS / 2 &&
-           above[0][level] + above[1][0] - above[1][level] >= MIN(above[0][0], above[1][0]))
+        best_f1 = MAX(best_f1, 2 * caught[level] / (bad + alarms[level] + caught[level] + 1));
+    size_t level = (size_t)(best_f1 / 2 * LEVELS);
+    while (level < LEVELS / 2 && alarms[level] + bad - caught[level] >= MIN(passing, bad))
         level++;
     return (double)level / LEVELS;
 }

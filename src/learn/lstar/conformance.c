@@ -1,3 +1,4 @@
+/* The ConformanceExaminer of examiners.h. */
 #include "learn/lstar/examiners.h"
 
 #define TESTS_AN_EDGE 300
@@ -6,6 +7,11 @@
 /* Batches start small, because the tests after a counterexample are wasted. */
 #define FIRST_BATCH 4
 #define LARGEST_BATCH 256
+
+/* The mean lengths of walks. Short ones find most faults; a few long ones find counters. */
+#define SHORT_WALK 4
+#define LONG_WALK 24
+#define WALKS_TO_A_LONG_ONE 8
 
 /* Whether each state can be left. Walks mostly avoid the others, which hide all that follows. */
 static bool *find_open_states(const Dfa *dfa)
@@ -44,8 +50,7 @@ static Word *make_test(ConformanceExaminer *tester, const bool *open)
     Random *random = &tester->random;
     uint32_t state = random_below(random, dfa->state_count);
     Word *test = word_new(tester->hypothesis->states[state].access, NULL, 0);
-    /* Short walks find most faults; a few long ones find counters. */
-    uint32_t mean_length = random_below(random, 8) ? 4 : 24;
+    uint32_t mean_length = random_below(random, WALKS_TO_A_LONG_ONE) ? SHORT_WALK : LONG_WALK;
     do {
         Event event = choose_event(random, dfa, open, state);
         g_array_append_val(test, event);
@@ -102,8 +107,11 @@ static bool find_by_testing(Examiner *examiner, const Dfa *dfa, Query *counterex
 ConformanceExaminer conformance_examiner(const Hypothesis *hypothesis, Questions *questions,
                                          uint64_t test_count, uint64_t seed)
 {
-    return (ConformanceExaminer){
-        {find_by_testing}, hypothesis, questions, test_count, random_new(seed, 0)};
+    return (ConformanceExaminer){.examiner = {find_by_testing},
+                                 .hypothesis = hypothesis,
+                                 .questions = questions,
+                                 .test_count = test_count,
+                                 .random = random_new(seed, 0)};
 }
 
 void conformance_examiner_clear(ConformanceExaminer *examiner)

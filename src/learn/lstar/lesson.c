@@ -1,3 +1,4 @@
+/* L* taught by a live system: the known runs examine each hypothesis, and then tests do. */
 #include "learn/lstar/examiners.h"
 #include "learn/lstar/lstar.h"
 #include "learn/lstar/session.h"
@@ -7,7 +8,7 @@
 #define LIVE_QUERIES 10000000
 #define LIVE_STEPS 1000000000
 
-/* The hypothesis with its events in the order of `sorted`. `map` leads there. */
+/* The hypothesis with each event renumbered as `map` says. */
 static Dfa *reorder_events(const Dfa *hypothesis, const Event *map, whyseq_error **error)
 {
     Dfa *dfa = dfa_new(hypothesis->state_count, hypothesis->event_count, error);

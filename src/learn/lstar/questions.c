@@ -6,8 +6,11 @@
 
 Questions questions_new(Oracle *oracle)
 {
-    return (Questions){oracle, g_array_new(false, false, sizeof(Query)), word_new(NULL, NULL, 0),
-                       g_byte_array_sized_new(1), g_byte_array_new()};
+    return (Questions){.oracle = oracle,
+                       .queries = g_array_new(false, false, sizeof(Query)),
+                       .events = word_new(NULL, NULL, 0),
+                       .scratch = g_byte_array_sized_new(1), /* So that its data is not NULL. */
+                       .verdicts = g_byte_array_new()};
 }
 
 void questions_clear(Questions *questions)

@@ -10,7 +10,7 @@ typedef struct {
     Word *events;         /* Theirs, end to end. */
     GByteArray *scratch;  /* For their prefixes' verdicts. */
     GByteArray *verdicts; /* The answers since the last questions_ask. */
-    bool asked;
+    bool asked; /* Whether `verdicts` were handed out, so that the next question clears them. */
     bool unanswered;     /* For good: a budget is spent, or there is an error. */
     whyseq_error *error; /* Why the oracle failed, or NULL. */
 } Questions;

@@ -1,3 +1,4 @@
+/* The RecordExaminer of examiners.h. */
 #include "learn/lstar/examiners.h"
 
 /* Cuts the run where the record or the hypothesis says that it was blocked. */
@@ -31,6 +32,8 @@ static bool find_in_records(Examiner *examiner, const Dfa *hypothesis, Query *co
 
 RecordExaminer record_examiner(const Dataset *runs, Examiner *next)
 {
-    return (RecordExaminer){
-        {find_in_records}, runs ? runs->runs : NULL, runs ? runs->count : 0, .next = next};
+    return (RecordExaminer){.examiner = {find_in_records},
+                            .runs = runs ? runs->runs : NULL,
+                            .count = runs ? runs->count : 0,
+                            .next = next};
 }

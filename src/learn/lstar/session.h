@@ -9,7 +9,7 @@ typedef enum {
     LSTAR_TABLE,
 } LstarMethod;
 
-/* The limits are 0 where the user gave none, because their defaults depend on the teacher. */
+/* The limits' defaults depend on the teacher, so set them before reading the options. */
 typedef struct {
     const char *teacher;
     int method;

@@ -4,6 +4,7 @@
 
 #define LOWER 0 /* The `first_child` of a row in the lower part. */
 #define ROW_LIMIT (1 << 21)
+#define WORD_EVENT_LIMIT (1 << 27) /* On the words of the rows that one counterexample adds. */
 
 typedef struct {
     Word *word;
@@ -17,25 +18,25 @@ typedef struct {
     GArray *rows;
     GArray *upper;           /* Row numbers, in the order in which they moved up. */
     GArray *representatives; /* For each kind: its first upper row, or NO_STATE. */
-} Table;
+} ObservationTable;
 
-static Row *row_at(const Table *table, uint32_t index)
+static Row *row_at(const ObservationTable *table, uint32_t index)
 {
     return &g_array_index(table->rows, Row, index);
 }
 
-static uint32_t *representative_of(const Table *table, uint32_t row)
+static uint32_t *representative_of(const ObservationTable *table, uint32_t row)
 {
     return &g_array_index(table->representatives, uint32_t, row_at(table, row)->kind);
 }
 
-static void add_row(Table *table, Word *word)
+static void add_row(ObservationTable *table, Word *word)
 {
     Row row = {word, LOWER, 0, g_byte_array_new()};
     g_array_append_val(table->rows, row);
 }
 
-static bool move_up(Table *table, uint32_t index)
+static bool move_up(ObservationTable *table, uint32_t index)
 {
     if (row_at(table, index)->first_child != LOWER)
         return true;
@@ -49,7 +50,7 @@ static bool move_up(Table *table, uint32_t index)
     return true;
 }
 
-static bool fill_cells(Table *table)
+static bool fill_cells(ObservationTable *table)
 {
     const Hypothesis *hypothesis = table->method.hypothesis;
     uint32_t columns = hypothesis->separators->len;
@@ -73,7 +74,7 @@ static bool fill_cells(Table *table)
 }
 
 /* Finds the rows' kinds and the kinds' representatives. */
-static bool classify_rows(Table *table)
+static bool classify_rows(ObservationTable *table)
 {
     g_auto(StateSet) kinds = {.state_size = table->method.hypothesis->separators->len};
     for (uint32_t index = 0; index < table->rows->len; index++) {
@@ -92,7 +93,7 @@ static bool classify_rows(Table *table)
 }
 
 /* Moves up one row of each kind that the upper part lacks. */
-static bool make_closed(Table *table)
+static bool make_closed(ObservationTable *table)
 {
     for (uint32_t index = 0, count = table->rows->len; index < count; index++) {
         if (*representative_of(table, index) != NO_STATE)
@@ -105,7 +106,7 @@ static bool make_closed(Table *table)
 }
 
 /* Adds a column if two upper rows agree and their successors do not. */
-static bool find_inconsistency(Table *table)
+static bool find_inconsistency(ObservationTable *table)
 {
     Hypothesis *hypothesis = table->method.hypothesis;
     for (uint32_t place = 0; place < table->upper->len; place++) {
@@ -130,7 +131,7 @@ static bool find_inconsistency(Table *table)
 }
 
 /* Kinds are numbered as rows first show them, so a kind is a state and the start is 0. */
-static void build_hypothesis(const Table *table)
+static void build_hypothesis(const ObservationTable *table)
 {
     Hypothesis *hypothesis = table->method.hypothesis;
     Dfa *dfa = &hypothesis->dfa;
@@ -149,7 +150,7 @@ static void build_hypothesis(const Table *table)
 
 static bool close_table(Method *method)
 {
-    Table *table = (Table *)method;
+    ObservationTable *table = (ObservationTable *)method;
     for (;;) {
         uint32_t upper_count = table->upper->len;
         if (!fill_cells(table) || !classify_rows(table) || !make_closed(table))
@@ -161,13 +162,13 @@ static bool close_table(Method *method)
     return true;
 }
 
-static bool refine_table(Method *method, const Word *counterexample, whyseq_verdict verdict)
+static bool refine_table(Method *method, const Word *counterexample,
+                         G_GNUC_UNUSED whyseq_verdict verdict)
 {
-    (void)verdict;
-    Table *table = (Table *)method;
+    ObservationTable *table = (ObservationTable *)method;
     /* The rows' words together grow with the square of the counterexample's length. */
     uint64_t length = counterexample->len;
-    if (length * length * method->hypothesis->dfa.event_count > 64 * (uint64_t)ROW_LIMIT)
+    if (length * length * method->hypothesis->dfa.event_count > WORD_EVENT_LIMIT)
         return false;
     uint32_t row = 0;
     for (uint32_t index = 0; index < length; index++) {
@@ -180,7 +181,7 @@ static bool refine_table(Method *method, const Word *counterexample, whyseq_verd
 
 static void free_table(Method *method)
 {
-    Table *table = (Table *)method;
+    ObservationTable *table = (ObservationTable *)method;
     for (uint32_t index = 0; index < table->rows->len; index++) {
         g_array_unref(row_at(table, index)->word);
         g_byte_array_unref(row_at(table, index)->cells);
@@ -193,11 +194,12 @@ static void free_table(Method *method)
 
 Method *observation_table_new(Hypothesis *hypothesis, Questions *questions)
 {
-    Table *table = g_new(Table, 1);
-    *table = (Table){{close_table, refine_table, free_table, hypothesis, questions},
-                     g_array_new(false, false, sizeof(Row)),
-                     g_array_new(false, false, sizeof(uint32_t)),
-                     g_array_new(false, false, sizeof(uint32_t))};
+    ObservationTable *table = g_new(ObservationTable, 1);
+    *table =
+        (ObservationTable){.method = {close_table, refine_table, free_table, hypothesis, questions},
+                           .rows = g_array_new(false, false, sizeof(Row)),
+                           .upper = g_array_new(false, false, sizeof(uint32_t)),
+                           .representatives = g_array_new(false, false, sizeof(uint32_t))};
     hypothesis_add_separator(hypothesis, word_new(NULL, NULL, 0), NO_SEPARATOR);
     add_row(table, word_new(NULL, NULL, 0));
     move_up(table, 0);

@@ -187,10 +187,10 @@ static void free_tree(Method *method)
 Method *discrimination_tree_new(Hypothesis *hypothesis, Questions *questions)
 {
     Tree *tree = g_new(Tree, 1);
-    *tree = (Tree){{close_tree, refine_tree, free_tree, hypothesis, questions},
-                   g_array_new(false, true, sizeof(Fork)),
-                   g_array_new(false, false, sizeof(Sifting)),
-                   g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
+    *tree = (Tree){.method = {close_tree, refine_tree, free_tree, hypothesis, questions},
+                   .forks = g_array_new(false, true, sizeof(Fork)),
+                   .sifting = g_array_new(false, false, sizeof(Sifting)),
+                   .arrived = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
     add_fork(tree, word_new(NULL, NULL, 0), NO_SEPARATOR);
     return &tree->method;
 }

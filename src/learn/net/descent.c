@@ -10,6 +10,9 @@ enum {
     LONGEST_EPOCH = 256, /* Many are validated in between. */
 };
 
+/* An epoch gains if it leaves less than this share of the least loss so far. */
+#define GAINFUL_SHARE 0.999
+
 typedef struct {
     const Course *course;
     uint32_t *order; /* The examples to train on, then those to validate on. */
@@ -116,7 +119,7 @@ static bool train_while_improving(Descent *descent, float *best)
         job_progress(job, "training the network", (double)epoch / (double)schedule->epochs);
         train_epoch(descent, (float)schedule->rate);
         double loss = validate(descent, NULL);
-        waited = loss < 0.999 * least ? 0 : waited + 1;
+        waited = loss < GAINFUL_SHARE * least ? 0 : waited + 1;
         if (loss < least) {
             least = loss;
             memcpy(best, descent->parameters, bytes);
@@ -165,9 +168,14 @@ bool descend(const Course *course, unsigned fold, float *parameters, float *logi
     g_autoptr(Pass) pass = pass_new(architecture, batch);
     g_autofree uint32_t *order = g_new(uint32_t, course->examples->count);
     g_autofree float *slopes = g_new(float, batch);
-    Descent descent = {course, order,     .random = random_new(course->job->seed, fold),
-                       pass,   optimiser, parameters,
-                       inputs, slopes};
+    Descent descent = {.course = course,
+                       .order = order,
+                       .random = random_new(course->job->seed, fold),
+                       .pass = pass,
+                       .optimiser = optimiser,
+                       .parameters = parameters,
+                       .inputs = inputs,
+                       .slopes = slopes};
     divide_examples(&descent, fold);
     if (descent.training_count == 0)
         return true;

@@ -83,18 +83,19 @@ static Judgement judgement_of(const Net *net, float logit)
                        (float)(1 / (1 + exp(net->threshold - logit))), .rule = NO_RULE};
 }
 
+/* The training of one network for each fold. */
 typedef struct {
     Course course;
     Net *net;
     float *logits;
     whyseq_error *failures[EXAMPLE_FOLDS];
-} Committee;
+} Folds;
 
-static void train_member(void *context, size_t fold, G_GNUC_UNUSED int worker)
+static void train_fold(void *context, size_t fold, G_GNUC_UNUSED int worker)
 {
-    Committee *committee = context;
-    descend(&committee->course, fold, parameters_of(committee->net, fold), committee->logits,
-            &committee->failures[fold]);
+    Folds *folds = context;
+    descend(&folds->course, fold, parameters_of(folds->net, fold), folds->logits,
+            &folds->failures[fold]);
 }
 
 static bool train_networks(Net *net, const Course *course, const Training *training,
@@ -104,12 +105,12 @@ static bool train_networks(Net *net, const Course *course, const Training *train
     g_autofree float *logits = g_new(float, examples->count);
     for (size_t index = 0; index < examples->count; index++)
         logits[index] = NAN;
-    Committee committee = {*course, net, logits};
-    parallel_for(training->job->threads, net->network_count, train_member, &committee);
+    Folds folds = {*course, net, logits};
+    parallel_for(training->job->threads, net->network_count, train_fold, &folds);
     bool succeeded = true;
     for (size_t network = 0; network < net->network_count; network++)
-        if (committee.failures[network])
-            succeeded = fail_with(error, committee.failures[network]);
+        if (folds.failures[network])
+            succeeded = fail_with(error, folds.failures[network]);
     for (size_t run = 0; training->held_out && run < training->runs->count; run++) {
         float logit = logits[examples->example_of_run[run]];
         if (!isnan(logit))

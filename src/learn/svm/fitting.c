@@ -9,18 +9,27 @@
  * and change hardly a verdict. The fit that only validates may be rougher still. */
 #define ROUGH_TOLERANCE 0.1
 #define ROUGHEST_TOLERANCE 0.5
+
+/* A solution that violates optimality by more than the whole margin is far from its optimum. */
 #define MARGIN_WIDTH 2
+
+/* The steps that a fit may take: a fixed allowance, then more for each point as the points grow. */
+static size_t step_budget(size_t point_count)
+{
+    return 1000000 + point_count * MAX(500, point_count / 200);
+}
 
 static bool solve(const Fitting *fitting, const Kernel *kernel, Solver *solver, unsigned fold)
 {
-    size_t count = fitting->examples.count;
     double tolerance = fitting->tolerance;
     if (tolerance == 0)
         tolerance = kernel->matrix ? USUAL_TOLERANCE : ROUGH_TOLERANCE;
     if (fold != NO_FOLD && !kernel->matrix)
         tolerance = ROUGHEST_TOLERANCE;
-    Goal goal = {fitting->machine->parameters.c, fold, tolerance,
-                 1000000 + count * MAX(500, count / 200)};
+    Goal goal = {.c = fitting->machine->parameters.c,
+                 .fold = fold,
+                 .tolerance = tolerance,
+                 .most_steps = step_budget(fitting->examples.count)};
     return solver_solve(solver, &goal);
 }
 

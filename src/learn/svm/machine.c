@@ -5,7 +5,7 @@
 
 enum {
     PANEL = 64, /* Support vectors that are stored and multiplied together. */
-    BATCH = 64, /* Runs that are. */
+    BATCH = 64, /* Runs that are judged together. */
 };
 
 static void store_panel(Machine *machine, size_t start, const float *vectors, size_t count)

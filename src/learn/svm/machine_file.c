@@ -20,8 +20,9 @@ static json_t *save_events(const Machine *machine)
     size_t total = total_length(machine), size = event_size(machine);
     g_autofree guchar *bytes = g_malloc(total * size);
     for (size_t index = 0; index < total; index++) {
-        bytes[index * size + size - 1] = machine->events[index] >> 8;
         bytes[index * size] = machine->events[index] & UINT8_MAX;
+        if (size == 2)
+            bytes[index * size + 1] = machine->events[index] >> 8;
     }
     g_autofree char *text = g_base64_encode(bytes, total * size);
     return json_string_nocheck(text);
@@ -31,16 +32,23 @@ json_t *machine_save(const Model *model)
 {
     const Machine *machine = (const Machine *)model;
     KernelFunction function = machine->parameters.function;
-    return json_pack("{so sb sf sf sf sb sf sf sf sI so so so}", "features",
-                     feature_map_save(machine->map), "linear", function.kind == KERNEL_LINEAR, "c",
-                     machine->parameters.c, "gamma", (double)function.gamma, "bad_weight",
-                     machine->bad_weight, "blocked", machine->bad_verdict == WHYSEQ_BLOCKED, "bias",
-                     machine->bias, "slope", machine->calibration.slope, "intercept",
-                     machine->calibration.intercept, "support", (json_int_t)machine->support_count,
-                     "coefficients",
-                     json_from_floats(machine->coefficients, machine->support_count), "lengths",
-                     json_from_indexes(machine->run_lengths, machine->support_count), "events",
-                     save_events(machine));
+    size_t count = machine->support_count;
+    // clang-format off
+    return json_pack("{so sb sf sf sf sb sf sf sf sI so so so}",
+                     "features", feature_map_save(machine->map),
+                     "linear", function.kind == KERNEL_LINEAR,
+                     "c", machine->parameters.c,
+                     "gamma", (double)function.gamma,
+                     "bad_weight", machine->bad_weight,
+                     "blocked", machine->bad_verdict == WHYSEQ_BLOCKED,
+                     "bias", machine->bias,
+                     "slope", machine->calibration.slope,
+                     "intercept", machine->calibration.intercept,
+                     "support", (json_int_t)count,
+                     "coefficients", json_from_floats(machine->coefficients, count),
+                     "lengths", json_from_indexes(machine->run_lengths, count),
+                     "events", save_events(machine));
+    // clang-format on
 }
 
 static bool load_events(const json_t *json, Machine *machine, whyseq_error **error)

@@ -31,12 +31,12 @@ RowCache *row_cache_new(const Kernel *kernel, size_t capacity, int threads, whys
     if (!values)
         return NULL;
     RowCache *cache = g_new(RowCache, 1);
-    *cache = (RowCache){kernel,
-                        threads,
-                        capacity,
-                        values,
-                        g_new0(Slot, capacity),
-                        g_new0(Slot *, kernel->points.count)};
+    *cache = (RowCache){.kernel = kernel,
+                        .threads = threads,
+                        .capacity = capacity,
+                        .values = values,
+                        .slots = g_new0(Slot, capacity),
+                        .slot_of_point = g_new0(Slot *, kernel->points.count)};
     for (size_t index = 0; index < capacity; index++) {
         Slot *slot = &cache->slots[index];
         *slot = (Slot){.link.data = slot, .values = values + index * kernel->stride};

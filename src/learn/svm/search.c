@@ -66,6 +66,7 @@ static void validate_row(void *context, size_t row, G_GNUC_UNUSED int worker)
         validate_fold(grid, kernel, row, fold);
 }
 
+/* The distance on the grid's logarithmic axes. */
 static double remoteness(Parameters parameters, Parameters usual)
 {
     double across = parameters.function.kind == KERNEL_RBF
@@ -98,20 +99,20 @@ static bool search_grid(const Problem *problem, const Search *search, const Job 
     if (!products)
         return false;
     KernelFunction function = search->given.function;
-    Grid grid = {problem,
-                 search,
-                 job,
-                 products,
+    Grid grid = {.problem = problem,
+                 .search = search,
+                 .job = job,
+                 .products = products,
                  .c_count = search->given.c > 0 ? 1 : C_COUNT,
                  .gamma_count =
                      function.kind == KERNEL_RBF && function.gamma == 0 ? GAMMA_COUNT : 1};
     parallel_for(job->threads, grid.gamma_count, validate_row, &grid);
-    bool failed = false;
+    bool succeeded = true;
     for (size_t row = 0; row < grid.gamma_count; row++)
         if (grid.failures[row])
-            failed = !fail_with(error, grid.failures[row]);
+            succeeded = fail_with(error, grid.failures[row]);
     *best = best_of(&grid);
-    return !failed;
+    return succeeded;
 }
 
 /* The first points of each class, which are as good as random. The rarer class gets up to half of

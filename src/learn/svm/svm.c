@@ -44,11 +44,11 @@ static bool choose_parameters(const Fitting *fitting, const Options *options, wh
     *chosen = (Parameters){{options->kernel, (float)gamma}, options->c > 0 ? options->c : 1};
     if (!options->tune || (options->c > 0 && (linear || options->gamma > 0)))
         return true;
-    Search search = {{{options->kernel, (float)options->gamma}, options->c},
-                     *chosen,
-                     fitting->examples.unseen_folds,
-                     options->tune_runs,
-                     options->tolerance > 0 ? options->tolerance : USUAL_TOLERANCE};
+    Search search = {.given = {{options->kernel, (float)options->gamma}, options->c},
+                     .usual = *chosen,
+                     .fold_count = fitting->examples.unseen_folds,
+                     .most_points = options->tune_runs,
+                     .tolerance = options->tolerance > 0 ? options->tolerance : USUAL_TOLERANCE};
     /* Where validation cannot tell, as with very few runs, fit the training runs closely. */
     if (options->c == 0)
         search.usual.c = 32;
