@@ -1,6 +1,5 @@
 /* Each way of running a guard set, against the slow and obvious one. */
 #include "base/random.h"
-#include "learn/rules/guard_index.h"
 #include "learn/rules/guard_words.h"
 #include "support/fixtures.h"
 
@@ -53,6 +52,8 @@ static GuardSet *random_set(size_t register_count, Random *random)
         for (unsigned test = 0; test < guard->test_count; test++)
             guard->tests[test] = random_test(set, 0, random);
     }
+    for (size_t event = 0; event < EVENTS; event++)
+        set->base_chances[event] = 0.01 * random_real(random);
     guard_set_index(set);
     return set;
 }
@@ -109,32 +110,35 @@ static Run random_run(Event *events, Random *random)
     return run;
 }
 
-/* The sizes need one, two and four words when packed, and then too many. */
+/* A run by itself is walked alone. In a batch it starts in a crowd, which the longest outlast. */
 static void test_predict(void)
 {
-    static const size_t sizes[] = {1, 8, 40, 80, 200};
+    static const size_t sizes[] = {1, 8, 40}, counts[] = {100, 509, 700, 1030};
     Random random = random_new(1, 0);
-    unsigned packed_count = 0, blocked_count = 0;
-    for (unsigned trial = 0; trial < 100; trial++) {
-        g_autoptr(GuardSet) set = random_set(sizes[trial % G_N_ELEMENTS(sizes)], &random);
-        g_autoptr(json_t) json = guard_set_save(set);
-        g_autoptr(GuardSet) unpacked = guard_set_load(json, EVENTS, NULL);
-        g_clear_pointer(&unpacked->index->packed, packed_free);
-        packed_count += set->index->packed != NULL;
-        for (unsigned repeat = 0; repeat < 30; repeat++) {
+    unsigned blocked_count = 0;
+    for (unsigned trial = 0; trial < 24; trial++) {
+        g_autoptr(GuardSet) made = random_set(sizes[trial % G_N_ELEMENTS(sizes)], &random);
+        g_autoptr(json_t) json = guard_set_save(made);
+        g_autoptr(GuardSet) set = guard_set_load(json, EVENTS, NULL);
+        size_t count = counts[trial % G_N_ELEMENTS(counts)];
+        g_autoptr(Dataset) runs = whyseq_runs_new();
+        for (size_t index = 0; index < count; index++) {
             Event events[LENGTH];
             Run run = random_run(events, &random);
-            Judgement fast, plain;
-            guard_set_predict(set, &run, 1, &fast);
-            guard_set_predict(unpacked, &run, 1, &plain);
-            g_assert_cmpuint(fast.step, ==, slow_blocked_step(set, WHOLE_MODEL, &run));
-            g_assert_cmpmem(&fast, sizeof fast, &plain, sizeof plain);
-            g_assert_cmpint(fast.score > 0.5F, ==, fast.verdict == WHYSEQ_BLOCKED);
-            blocked_count += fast.step > 1;
+            g_assert_true(dataset_add(runs, &run, NULL));
+        }
+        g_autofree Judgement *together = g_new(Judgement, count);
+        guard_set_predict(set, runs->runs, count, together);
+        for (size_t index = 0; index < count; index++) {
+            Judgement alone;
+            guard_set_predict(set, &runs->runs[index], 1, &alone);
+            g_assert_cmpuint(alone.step, ==,
+                             slow_blocked_step(made, WHOLE_MODEL, &runs->runs[index]));
+            g_assert_cmpmem(&alone, sizeof alone, &together[index], sizeof alone);
+            g_assert_cmpint(alone.score > 0.5F, ==, alone.verdict == WHYSEQ_BLOCKED);
+            blocked_count += alone.step > 1;
         }
     }
-    g_assert_cmpuint(packed_count, >, 70);
-    g_assert_cmpuint(packed_count, <=, 80);
     g_assert_cmpuint(blocked_count, >, 1000);
 }
 

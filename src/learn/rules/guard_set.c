@@ -21,7 +21,7 @@ static void index_free(GuardIndex *index)
     g_free(index->guards);
     g_free(index->changes);
     g_free(index->restless);
-    packed_free(index->packed);
+    g_free(index->base_odds);
     g_free(index);
 }
 
@@ -94,6 +94,17 @@ static void index_changes(const GuardSet *set, GuardIndex *index)
         }
 }
 
+static void index_for_crowds(const GuardSet *set, GuardIndex *index)
+{
+    index->base_odds = g_new(float, set->event_count);
+    for (size_t event = 0; event < set->event_count; event++)
+        index->base_odds[event] = odds_of(set->base_chances[event]);
+    for (size_t target = 0; target < set->register_count; target++)
+        index->level_count += set->registers[target].top + 1;
+    index->vectors_in_step = set->event_count / 8 + MAX_TESTS * set->guard_count +
+                             index->first_change[set->event_count] + index->level_count;
+}
+
 void guard_set_index(GuardSet *set)
 {
     g_clear_pointer(&set->index, index_free);
@@ -103,7 +114,7 @@ void guard_set_index(GuardSet *set)
         set->blocking_count += guard_blocks(&set->guards[place]);
     index_guards(set, set->index);
     index_changes(set, set->index);
-    set->index->packed = packed_new(set);
+    index_for_crowds(set, set->index);
 }
 
 void guard_set_start(const GuardSet *set, uint8_t *values)
@@ -156,29 +167,4 @@ Judgement guard_set_judge(const GuardSet *set, const uint8_t *values, Event even
     if (guard && guard_blocks(guard))
         return (Judgement){WHYSEQ_BLOCKED, guard->chance, 0, guard - set->guards};
     return (Judgement){WHYSEQ_PASS, guard ? guard->chance : set->base_chances[event], 0, NO_RULE};
-}
-
-static Judgement walk(const GuardSet *set, const Run *run, uint8_t *values)
-{
-    float odds = 0;
-    guard_set_start(set, values);
-    for (uint32_t step = 0; step < run->length; step++) {
-        Judgement judgement = guard_set_judge(set, values, run->events[step]);
-        odds += odds_of(judgement.score);
-        if (judgement.verdict == WHYSEQ_BLOCKED)
-            return judge_run(odds, step + 1, judgement.rule);
-        guard_set_advance(set, values, run->events[step]);
-    }
-    return judge_run(odds, 0, NO_RULE);
-}
-
-void guard_set_predict(const GuardSet *set, const Run *runs, size_t count, Judgement *judgements)
-{
-    if (set->index->packed) {
-        packed_predict(set->index->packed, runs, count, judgements);
-        return;
-    }
-    uint8_t values[MAX_REGISTERS];
-    for (size_t index = 0; index < count; index++)
-        judgements[index] = walk(set, &runs[index], values);
 }

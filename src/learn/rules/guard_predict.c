@@ -1,0 +1,294 @@
+/* Judging runs by guards. Hundreds of runs take each step together, as one bit each of a vector: a
+ * test is then one AND, and an operation on a register a few for each of its levels. */
+#include "learn/rules/guard_index.h"
+
+#include <string.h>
+
+#include "base/vector.h"
+
+enum {
+    LANES = 512,
+    /* In instructions, roughly: a step of a single run, and a vector's test, effect or level. */
+    COST_OF_STEP = 100,
+    COST_OF_VECTOR = 10,
+    COST_OF_LANE = 6
+};
+
+/* A bit for each run. */
+typedef uint8_t Lanes __attribute__((vector_size(LANES / 8), aligned(LANES / 8)));
+
+/* Runs that go together. */
+typedef struct {
+    const GuardSet *set;
+    const Run *runs;
+    Judgement *judgements;
+    size_t count;
+    uint32_t step;     /* From 0. */
+    uint32_t next_end; /* No run ends before this many steps. */
+    Lanes going;
+    size_t going_count;
+    const Event *events[LANES]; /* A lane that has no run going reads the longest run's. */
+    const Event *longest;
+    float odds[LANES], step_odds[LANES];
+    Lanes *tries;    /* For each event: who tries it at this step. */
+    Lanes *matches;  /* For each guard, in the order of the index: whom it matches. */
+    Lanes **reached; /* For each register and level from 0 to its top: who is at least there. */
+} Crowd;
+
+/* The score of a run from the summed odds of its steps. No single step of a passing run is likely
+ * to be blocked, so its score is kept below that of any blocked run. */
+ALWAYS_INLINE Judgement judge_passing(float odds)
+{
+    float score = odds / (1 + odds);
+    return (Judgement){WHYSEQ_PASS, MIN(score, 0.4F + (score - 0.4F) / 8), 0, NO_RULE};
+}
+
+ALWAYS_INLINE Judgement judge_blocked(float odds, uint32_t step, int32_t rule)
+{
+    return (Judgement){WHYSEQ_BLOCKED, odds / (1 + odds), step + 1, rule};
+}
+
+/* Takes one run to its end, from `step` on. */
+static Judgement walk_alone(const GuardSet *set, const Run *run, uint32_t step, float odds,
+                            uint8_t *values)
+{
+    for (; step < run->length; step++) {
+        Judgement judgement = guard_set_judge(set, values, run->events[step]);
+        odds += odds_of(judgement.score);
+        if (judgement.verdict == WHYSEQ_BLOCKED)
+            return judge_blocked(odds, step, judgement.rule);
+        guard_set_advance(set, values, run->events[step]);
+    }
+    return judge_passing(odds);
+}
+
+/* Writes the lanes' numbers, and returns how many there are. */
+ALWAYS_INLINE size_t list_lanes(const Lanes *lanes, uint16_t *numbers)
+{
+    size_t count = 0;
+    for (size_t first = 0; first < LANES; first += 64) {
+        uint64_t bits;
+        memcpy(&bits, (const char *)lanes + first / 8, sizeof bits);
+        for (bits = GUINT64_FROM_LE(bits); bits; bits &= bits - 1)
+            numbers[count++] = (uint16_t)(first + (size_t)__builtin_ctzll(bits));
+    }
+    return count;
+}
+
+/* Keeps those of `lanes` for whom the test holds. */
+ALWAYS_INLINE void apply_test(const Crowd *crowd, Test test, Lanes *lanes)
+{
+    *lanes &= crowd->reached[test.index][test.level] ^ (uint8_t)-test.below;
+}
+
+ALWAYS_INLINE void note_events(Crowd *crowd)
+{
+    uint8_t(*restrict tries)[sizeof(Lanes)] = (void *)crowd->tries;
+    const float *base_odds = crowd->set->index->base_odds;
+    size_t step = crowd->step, bytes = (crowd->count + 7) / 8;
+    memset(tries, 0, crowd->set->event_count * sizeof *tries);
+    for (size_t byte = 0; byte < bytes; byte++)
+#pragma GCC unroll 8
+        for (size_t bit = 0; bit < 8; bit++) {
+            size_t event = crowd->events[8 * byte + bit][step];
+            tries[event][byte] |= 1 << bit;
+            crowd->step_odds[8 * byte + bit] = base_odds[event];
+        }
+}
+
+ALWAYS_INLINE bool has_lane(const Lanes *lanes, size_t lane)
+{
+    return ((const uint8_t *)lanes)[lane / 8] >> lane % 8 & 1;
+}
+
+/* The likeliest guard that matched in this lane. */
+ALWAYS_INLINE const Guard *matching_guard(const Crowd *crowd, size_t lane)
+{
+    const GuardIndex *index = crowd->set->index;
+    uint32_t place = index->first_guard[crowd->events[lane][crowd->step]];
+    while (!has_lane(&crowd->matches[place], lane))
+        place++;
+    return index->guards[place];
+}
+
+ALWAYS_INLINE void apply_guards(Crowd *crowd)
+{
+    const GuardSet *set = crowd->set;
+    Lanes blocked = {0}, matched = {0};
+    for (size_t place = 0; place < set->guard_count; place++) {
+        const Guard *guard = set->index->guards[place];
+        Lanes matches = crowd->going & crowd->tries[guard->event];
+        for (unsigned test = 0; test < guard->test_count; test++)
+            apply_test(crowd, guard->tests[test], &matches);
+        crowd->matches[place] = matches;
+        matched |= matches;
+        if (guard_blocks(guard))
+            blocked |= matches;
+    }
+    uint16_t lanes[LANES];
+    matched ^= blocked;
+    for (size_t index = 0, count = list_lanes(&matched, lanes); index < count; index++)
+        crowd->step_odds[lanes[index]] = odds_of(matching_guard(crowd, lanes[index])->chance);
+    size_t count = list_lanes(&blocked, lanes);
+    for (const uint16_t *lane = lanes; lane < lanes + count; lane++) {
+        const Guard *guard = matching_guard(crowd, *lane);
+        crowd->judgements[*lane] = judge_blocked(crowd->odds[*lane] + odds_of(guard->chance),
+                                                 crowd->step, guard - set->guards);
+        crowd->events[*lane] = crowd->longest;
+    }
+    crowd->going ^= blocked;
+    crowd->going_count -= count;
+    for (size_t lane = 0; lane < LANES; lane++)
+        crowd->odds[lane] += crowd->step_odds[lane];
+}
+
+ALWAYS_INLINE void update_register(const Crowd *crowd, const Register *target, Lanes *reached)
+{
+    Lanes by[OPERATION_COUNT], affected = {0};
+#pragma GCC unroll 8
+    for (Operation operation = 0; operation < OPERATION_COUNT; operation++)
+        by[operation] = affected;
+    for (const Effect *effect = target->effects; effect < target->effects + target->effect_count;
+         effect++) {
+        Lanes tries = crowd->tries[effect->event], holds = tries;
+        affected |= tries;
+        if (effect_is_conditional(effect)) {
+            apply_test(crowd, effect->condition, &holds);
+            by[effect->otherwise] |= tries ^ holds;
+        }
+        by[effect->operation] |= holds;
+    }
+    by[target->usual] |= ~affected;
+    Lanes below = reached[0];
+    for (unsigned level = 1; level <= target->top; level++) {
+        Lanes here = reached[level];
+        Lanes next = (by[OPERATION_KEEP] & here) | by[OPERATION_SET] |
+                     (by[OPERATION_RAISE] & below) | (by[OPERATION_TOGGLE] & ~here);
+        if (level < target->top)
+            next |= by[OPERATION_LOWER] & reached[level + 1];
+        if (level <= target->start)
+            next |= by[OPERATION_RESET];
+        reached[level] = next;
+        below = here;
+    }
+}
+
+/* Judges the runs that have no step left. */
+ALWAYS_INLINE void end_runs(Crowd *crowd)
+{
+    uint16_t lanes[LANES];
+    size_t count = list_lanes(&crowd->going, lanes);
+    uint32_t next_end = UINT32_MAX;
+    for (size_t index = 0; index < count; index++) {
+        size_t lane = lanes[index];
+        if (crowd->runs[lane].length > crowd->step) {
+            next_end = MIN(next_end, crowd->runs[lane].length);
+            continue;
+        }
+        crowd->judgements[lane] = judge_passing(crowd->odds[lane]);
+        crowd->events[lane] = crowd->longest;
+        ((uint8_t *)&crowd->going)[lane / 8] ^= 1 << lane % 8;
+        crowd->going_count--;
+    }
+    crowd->next_end = next_end;
+}
+
+/* Whether a step of the whole crowd costs less than a step of each run that is still going. */
+static bool is_worth_going_together(const GuardSet *set, size_t count, size_t going_count)
+{
+    return going_count * COST_OF_STEP >
+           count * COST_OF_LANE + set->index->vectors_in_step * COST_OF_VECTOR;
+}
+
+static void gather(Crowd *crowd)
+{
+    const Run *longest = crowd->runs;
+    uint32_t shortest = UINT32_MAX;
+    for (size_t lane = 0; lane < crowd->count; lane++) {
+        crowd->events[lane] = crowd->runs[lane].events;
+        longest = crowd->runs[lane].length > longest->length ? &crowd->runs[lane] : longest;
+        shortest = MIN(shortest, crowd->runs[lane].length);
+    }
+    crowd->longest = longest->events;
+    for (size_t lane = crowd->count; lane % 8; lane++)
+        crowd->events[lane] = longest->events;
+    crowd->step = 0;
+    crowd->next_end = shortest;
+    crowd->going_count = crowd->count;
+    for (size_t byte = 0; byte < sizeof(Lanes); byte++)
+        crowd->going[byte] = (1 << MIN(crowd->count - MIN(8 * byte, crowd->count), 8)) - 1;
+    memset(crowd->odds, 0, sizeof crowd->odds);
+    for (size_t index = 0; index < crowd->set->register_count; index++) {
+        const Register *target = &crowd->set->registers[index];
+        for (unsigned level = 0; level <= target->top; level++)
+            memset(&crowd->reached[index][level], level <= target->start ? 0xff : 0, sizeof(Lanes));
+    }
+}
+
+/* Lets the last few runs go on alone. */
+static void disperse(const Crowd *crowd)
+{
+    const GuardSet *set = crowd->set;
+    uint16_t lanes[LANES];
+    size_t count = list_lanes(&crowd->going, lanes);
+    for (const uint16_t *lane = lanes; lane < lanes + count; lane++) {
+        uint8_t values[MAX_REGISTERS];
+        for (size_t index = 0; index < set->register_count; index++) {
+            values[index] = 0;
+            for (unsigned level = 1; level <= set->registers[index].top; level++)
+                values[index] += has_lane(&crowd->reached[index][level], *lane);
+        }
+        crowd->judgements[*lane] =
+            walk_alone(set, &crowd->runs[*lane], crowd->step, crowd->odds[*lane], values);
+    }
+}
+
+VECTORISED static void walk_together(Crowd *crowd)
+{
+    const GuardSet *set = crowd->set;
+    for (;; crowd->step++) {
+        if (crowd->step == crowd->next_end)
+            end_runs(crowd);
+        if (!is_worth_going_together(set, crowd->count, crowd->going_count))
+            return;
+        note_events(crowd);
+        apply_guards(crowd);
+        for (size_t index = 0; index < set->register_count; index++)
+            update_register(crowd, &set->registers[index], crowd->reached[index]);
+    }
+}
+
+static void predict_in_crowds(const GuardSet *set, const Run *runs, size_t count,
+                              Judgement *judgements)
+{
+    size_t used = set->event_count + set->guard_count;
+    Lanes *vectors =
+        g_aligned_alloc(used + set->index->level_count + 1, sizeof(Lanes), sizeof(Lanes));
+    g_autofree Lanes **reached = g_new(Lanes *, set->register_count);
+    for (size_t index = 0; index < set->register_count; used += set->registers[index++].top + 1)
+        reached[index] = vectors + used;
+    Crowd crowd = {
+        .set = set, .tries = vectors, .matches = vectors + set->event_count, .reached = reached};
+    for (size_t first = 0; first < count; first += LANES) {
+        crowd.runs = runs + first;
+        crowd.judgements = judgements + first;
+        crowd.count = MIN(LANES, count - first);
+        gather(&crowd);
+        walk_together(&crowd);
+        disperse(&crowd);
+    }
+    g_aligned_free(vectors);
+}
+
+void guard_set_predict(const GuardSet *set, const Run *runs, size_t count, Judgement *judgements)
+{
+    if (is_worth_going_together(set, MIN(count, LANES), MIN(count, LANES))) {
+        predict_in_crowds(set, runs, count, judgements);
+        return;
+    }
+    for (size_t index = 0; index < count; index++) {
+        uint8_t values[MAX_REGISTERS];
+        guard_set_start(set, values);
+        judgements[index] = walk_alone(set, &runs[index], 0, 0, values);
+    }
+}
