@@ -1,6 +1,6 @@
 /* The matcher and the miners against the definition of a pattern, spelled out slowly. */
-#include "learn/rules/patterns/book.h"
 #include "learn/rules/patterns/mining.h"
+#include "learn/rules/patterns/watch.h"
 #include "support/fixtures.h"
 
 enum {
@@ -105,30 +105,79 @@ static void test_matcher(void)
     }
 }
 
+/* Whether the rule's clauses, or with `only_occurring` those not `below`, hold after that step. */
+static bool slow_fires(const RuleBook *book, uint32_t number, bool only_occurring, const Run *run,
+                       uint32_t step)
+{
+    const PatternRule *rule = &book_rules(book)[number];
+    bool fires = true, any = false;
+    for (const Clause *clause = rule->clauses; clause < rule->clauses + rule->clause_count;
+         clause++)
+        if (!only_occurring || !clause->below) {
+            const Pattern *pattern = &book_patterns(book)[clause->pattern];
+            fires &= (slow_count(pattern, run, step) >= clause->level) != clause->below;
+            any = true;
+        }
+    return fires && any;
+}
+
+static Firing slow_firing(const RuleBook *book, const Run *run)
+{
+    for (uint32_t step = 1; step <= run->length; step++)
+        for (uint32_t rule = 0; rule < book->rules.count; rule++)
+            if (pattern_rule_is_final(&book_rules(book)[rule]) &&
+                slow_fires(book, rule, false, run, step))
+                return (Firing){rule, step};
+    for (uint32_t rule = 0; rule < book->rules.count; rule++) {
+        if (!slow_fires(book, rule, false, run, run->length + 1))
+            continue;
+        uint32_t step = 0;
+        while (step < run->length && !slow_fires(book, rule, true, run, step))
+            step++;
+        return (Firing){rule, step};
+    }
+    return (Firing){NOT_FIRED};
+}
+
+static RuleBook *random_book(Random *random)
+{
+    RuleBook *book = book_new();
+    for (uint32_t left = random_below(random, 10); left > 0; left--) {
+        Pattern patterns[MAX_CLAUSES];
+        PatternRule rule = {.clause_count = 1 + random_below(random, MAX_CLAUSES)};
+        for (uint32_t index = 0; index < rule.clause_count; index++) {
+            patterns[index] = random_pattern(random);
+            rule.clauses[index] =
+                (Clause){index, 1 + random_below(random, 3), !random_below(random, 4)};
+        }
+        book_add(book, &rule, patterns, NULL);
+    }
+    g_assert_true(book_close(book, EVENTS, NULL));
+    return book;
+}
+
 static void test_step_of_firing(void)
 {
     Random random = random_new(2, 0);
-    g_autoptr(Dataset) runs = random_runs(&random, 10, 200);
-    int late_firings = 0;
-    for (int trial = 0; trial < 40; trial++) {
-        Pattern pattern = random_pattern(&random);
-        uint32_t level = 1 + random_below(&random, 12);
-        g_autoptr(RuleBook) book = book_new();
-        book_add(book, &(PatternRule){{{0, level}}, 1}, &pattern, NULL);
-        g_assert_true(book_close(book, EVENTS, NULL));
+    g_autoptr(Dataset) runs = random_runs(&random, 20, 24);
+    int early_firings = 0;
+    for (int trial = 0; trial < 100; trial++) {
+        g_autoptr(RuleBook) book = random_book(&random);
+        g_autoptr(Watch) watch = watch_new(book, EVENTS, NULL);
         g_autofree uint32_t *scratch = book_new_scratch(book);
-        for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
-            Firing firing = book_judge(book, run, scratch);
-            g_assert_cmpint(firing.rule == 0, ==,
-                            slow_count(&pattern, run, run->length + 1) >= level);
-            if (firing.rule == NOT_FIRED || firing.step == run->length)
-                continue;
-            g_assert_cmpuint(slow_count(&pattern, run, firing.step), ==, level);
-            g_assert_cmpuint(slow_count(&pattern, run, firing.step - 1), ==, level - 1);
-            late_firings += firing.step > 64;
+        g_autofree Firing *firings = g_new(Firing, runs->count);
+        watch_judge(watch, runs->runs, runs->count, firings);
+        for (size_t index = 0; index < runs->count; index++) {
+            const Run *run = &runs->runs[index];
+            Firing expected = slow_firing(book, run);
+            g_assert_cmpint(firings[index].rule, ==, expected.rule);
+            g_assert_cmpuint(firings[index].step, ==, expected.step);
+            if (expected.rule != NOT_FIRED)
+                g_assert_cmpuint(book_locate(book, expected.rule, run, scratch), ==, expected.step);
+            early_firings += expected.rule > 2 && expected.step < run->length;
         }
     }
-    g_assert_cmpint(late_firings, >, 0);
+    g_assert_cmpint(early_firings, >, 100);
 }
 
 static Sample sample_all(const RowTable *table, Random *random)

@@ -44,44 +44,14 @@ bool book_close(RuleBook *book, size_t event_count, whyseq_error **error)
     return book->matcher != NULL;
 }
 
-static int32_t first_rule(const PatternRule *rules, uint32_t count, const uint32_t *counts,
-                          bool only_final)
+int32_t book_first_rule(const RuleBook *book, const uint32_t *counts, bool only_final)
 {
-    for (uint32_t index = 0; index < count; index++)
+    const PatternRule *rules = book_rules(book);
+    for (uint32_t index = 0; index < book->rules.count; index++)
         if (pattern_rule_fires(&rules[index], counts) &&
             (!only_final || pattern_rule_is_final(&rules[index])))
             return index;
     return NOT_FIRED;
-}
-
-int32_t book_first_rule(const RuleBook *book, const uint32_t *counts, bool only_final)
-{
-    return first_rule(book_rules(book), book->rules.count, counts, only_final);
-}
-
-/* Looks at the rules once a stride, and goes back over the stride in which one fired. If none does,
- * `scratch` is left as the state before the end of the run. */
-static Firing first_firing(const Matcher *matcher, const PatternRule *rules, uint32_t count,
-                           const Run *run, uint32_t *scratch)
-{
-    uint32_t *state = scratch, *saved = scratch + matcher->word_count;
-    size_t size = matcher->word_count * sizeof *state;
-    matcher_start(matcher, state);
-    for (uint32_t step = 0, stride = 64; step < run->length;) {
-        stride = MIN(stride, run->length - step);
-        memcpy(saved, state, size);
-        matcher_advance(matcher, state, run->events + step, stride);
-        int32_t rule = first_rule(rules, count, state + matcher->first_count, true);
-        if (rule == NOT_FIRED) {
-            step += stride;
-        } else if (stride == 1) {
-            return (Firing){rule, step + 1};
-        } else {
-            memcpy(state, saved, size);
-            stride = MAX(stride / 8, 1);
-        }
-    }
-    return (Firing){NOT_FIRED, run->length};
 }
 
 uint32_t book_locate(const RuleBook *book, int32_t rule, const Run *run, uint32_t *scratch)
@@ -91,18 +61,11 @@ uint32_t book_locate(const RuleBook *book, int32_t rule, const Run *run, uint32_
     for (unsigned index = 0; index < whole->clause_count; index++)
         if (!whole->clauses[index].below)
             occurring.clauses[occurring.clause_count++] = whole->clauses[index];
-    if (occurring.clause_count == 0)
-        return run->length;
-    return first_firing(book->matcher, &occurring, 1, run, scratch).step;
-}
-
-Firing book_judge(const RuleBook *book, const Run *run, uint32_t *scratch)
-{
-    Firing firing = first_firing(book->matcher, book_rules(book), book->rules.count, run, scratch);
-    if (firing.rule != NOT_FIRED)
-        return firing;
-    matcher_finish(book->matcher, scratch);
-    firing.rule = book_first_rule(book, scratch + book->matcher->first_count, false);
-    firing.step = firing.rule == NOT_FIRED ? 0 : book_locate(book, firing.rule, run, scratch);
-    return firing;
+    matcher_start(book->matcher, scratch);
+    for (uint32_t step = 0; occurring.clause_count && step < run->length; step++) {
+        matcher_advance(book->matcher, scratch, &run->events[step], 1);
+        if (pattern_rule_fires(&occurring, scratch + book->matcher->first_count))
+            return step + 1;
+    }
+    return run->length;
 }

@@ -32,23 +32,15 @@ static inline const PatternRule *book_rules(const RuleBook *book)
     return (const PatternRule *)book->rules.states;
 }
 
-/* Functions that take `scratch` need room for two states of the matcher. */
+/* Functions that take `scratch` need room for a state of the matcher. */
 static inline uint32_t *book_new_scratch(const RuleBook *book)
 {
-    return g_new(uint32_t, 2 * (size_t)book->matcher->word_count);
+    return g_new(uint32_t, book->matcher->word_count);
 }
 
 #define NOT_FIRED (-1)
 
-/* A rule that fired, and the step from which its outcome was settled but for its complements. */
-typedef struct {
-    int32_t rule;
-    uint32_t step;
-} Firing;
-
 /* The first rule that fires on these counts, or with `only_final` the first such that is final. */
 int32_t book_first_rule(const RuleBook *book, const uint32_t *counts, bool only_final);
-/* The final rule that fires earliest; else the first rule that fires at the end of the run. */
-Firing book_judge(const RuleBook *book, const Run *run, uint32_t *scratch);
 /* The step of a rule that fires on the run: its last step if nothing earlier settles it. */
 uint32_t book_locate(const RuleBook *book, int32_t rule, const Run *run, uint32_t *scratch);

@@ -210,7 +210,10 @@ Patterns *patterns_load(const json_t *json, const Alphabet *alphabet, whyseq_err
     g_autoptr(Patterns) patterns = g_new0(Patterns, 1);
     patterns->alphabet = alphabet;
     patterns->list = load_book(open_reader(json, "list", alphabet), error);
-    if (!patterns->list || !load_evidence(open_reader(json, "evidence", alphabet), patterns, error))
+    patterns->watch =
+        patterns->list ? watch_new(patterns->list, alphabet_size(alphabet), error) : NULL;
+    if (!patterns->watch ||
+        !load_evidence(open_reader(json, "evidence", alphabet), patterns, error))
         return NULL;
     if (json_object_get(json, "voters") || json_object_get(json, "weights")) {
         Vote *vote = patterns->vote = g_new0(Vote, 1);

@@ -20,6 +20,7 @@ void patterns_free(Patterns *patterns)
     for (size_t rule = 0; patterns->evidence && rule < patterns_rule_count(patterns); rule++)
         g_free(patterns->evidence[rule].example);
     g_free(patterns->evidence);
+    watch_free(patterns->watch);
     book_free(patterns->list);
     vote_free(patterns->vote);
     g_free(patterns);
@@ -79,8 +80,7 @@ Judgement list_judgement(const Patterns *patterns, Firing firing)
                        firing.step, firing.rule};
 }
 
-static Judgement judge_by_vote(const Patterns *patterns, const Run *run, uint32_t *scratch,
-                               uint32_t *list_scratch)
+static Judgement judge_by_vote(const Patterns *patterns, const Run *run, uint32_t *scratch)
 {
     const Vote *vote = patterns->vote;
     int32_t strongest;
@@ -88,7 +88,8 @@ static Judgement judge_by_vote(const Patterns *patterns, const Run *run, uint32_
     float score = calibration_chance((Calibration){1.0 / VOTES_PER_LOG_ODDS}, votes);
     if (votes < vote->threshold)
         return (Judgement){WHYSEQ_PASS, score, 0, NO_RULE};
-    Firing firing = book_judge(patterns->list, run, list_scratch);
+    Firing firing;
+    watch_judge(patterns->watch, run, 1, &firing);
     if (firing.rule != NOT_FIRED)
         return (Judgement){WHYSEQ_FAIL, score, firing.step, firing.rule};
     uint32_t step = strongest == NOT_FIRED ? 0 : book_locate(vote->book, strongest, run, scratch);
@@ -98,13 +99,16 @@ static Judgement judge_by_vote(const Patterns *patterns, const Run *run, uint32_
 void patterns_predict(const Patterns *patterns, const Run *runs, size_t count,
                       Judgement *judgements)
 {
-    g_autofree uint32_t *list_scratch = book_new_scratch(patterns->list);
-    g_autofree uint32_t *scratch = patterns->vote ? book_new_scratch(patterns->vote->book) : NULL;
+    if (patterns->vote) {
+        g_autofree uint32_t *scratch = book_new_scratch(patterns->vote->book);
+        for (size_t index = 0; index < count; index++)
+            judgements[index] = judge_by_vote(patterns, &runs[index], scratch);
+        return;
+    }
+    g_autofree Firing *firings = g_new(Firing, count);
+    watch_judge(patterns->watch, runs, count, firings);
     for (size_t index = 0; index < count; index++)
-        judgements[index] =
-            patterns->vote
-                ? judge_by_vote(patterns, &runs[index], scratch, list_scratch)
-                : list_judgement(patterns, book_judge(patterns->list, &runs[index], list_scratch));
+        judgements[index] = list_judgement(patterns, firings[index]);
 }
 
 /* A rule holds on every failing run on which it fires, but coverages must add up to the share of

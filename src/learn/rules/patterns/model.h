@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "learn/rules/patterns.h"
-#include "learn/rules/patterns/book.h"
+#include "learn/rules/patterns/watch.h"
 
 /* Votes are whole numbers, so that an exported monitor gets the same sums. */
 #define VOTES_PER_LOG_ODDS 4096
@@ -35,6 +35,7 @@ typedef struct {
 struct Patterns {
     const Alphabet *alphabet;
     RuleBook *list;
+    Watch *watch;       /* Of the list. */
     Evidence *evidence; /* One a listed rule. */
     uint64_t bad_runs;
     uint64_t unflagged_runs, missed_runs; /* No listed rule fired; and yet they were bad. */

@@ -3,7 +3,7 @@
  *   member.h  a committee, whose members each leave out a fold of the rows (rows.h)
  *   search.h  how a member boosts, and then picks a list, from its pool of patterns (pool.h)
  *   mining.h  the miners that fill the pool
- *   model.h   the result: books of rules (book.h), each run by a matcher (matcher.h) */
+ *   model.h   the result: books of rules (book.h), counted by matcher.h and judged by watch.h */
 #include "learn/rules/patterns/member.h"
 #include "runs/split.h"
 
@@ -203,7 +203,8 @@ Patterns *patterns_train(const Training *training, const PatternOptions *options
     g_autoptr(Patterns) patterns = g_new0(Patterns, 1);
     patterns->alphabet = training->runs->alphabet;
     patterns->list = copy_list(&committee.members[committee.fold_count], error);
-    if (!patterns->list)
+    patterns->watch = patterns->list ? watch_new(patterns->list, table->event_count, error) : NULL;
+    if (!patterns->watch)
         return NULL;
     float list_f1 = gather_evidence(patterns, table);
     if (voting && !job_was_stopped(training->job) &&
