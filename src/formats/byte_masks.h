@@ -52,6 +52,15 @@ ALWAYS_INLINE uint64_t matches_in_64(const char *text, uint8_t wanted)
     return mask;
 }
 
+/* Of 64 numbers rather than bytes. */
+ALWAYS_INLINE uint64_t at_least_in_64(const uint16_t *numbers, uint16_t least)
+{
+    char flags[64];
+    for (size_t index = 0; index < sizeof flags; index++)
+        flags[index] = (char)(numbers[index] >= least);
+    return matches_in_64(flags, true);
+}
+
 ALWAYS_INLINE uint64_t first_bits(size_t count)
 {
     return count < 64 ? ((uint64_t)1 << count) - 1 : UINT64_MAX;

@@ -4,6 +4,9 @@
 
 enum {
     BLOCK_BYTES = 1 << 17,
+    /* Unless a line is longer, a block is kept so small that all made from it stays in the cache.
+     */
+    BYTES_IN_READ = 1 << 16,
     /* Kept back from each piece of a long line: more than any word, however it is escaped. */
     LONGEST_WORD = 8 * WHYSEQ_MAX_NAME_BYTES,
     SAMPLED_LINES = 50,
@@ -74,7 +77,8 @@ bool line_block_fill(LineBlock *block, whyseq_error **error)
     memcpy(block->text, source->carried->str, length);
     const char *newline = NULL;
     while (!newline && count > 0 && length < BLOCK_BYTES) {
-        if (!input_read(source->input, block->text + length, BLOCK_BYTES - length, &count, error))
+        size_t wanted = MIN(BYTES_IN_READ, BLOCK_BYTES - length);
+        if (!input_read(source->input, block->text + length, wanted, &count, error))
             return false;
         newline = memrchr(block->text + length, '\n', count);
         length += count;

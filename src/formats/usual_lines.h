@@ -1,4 +1,4 @@
-/* Reads the usual lines of a run file quickly: `[[id] verdict:] event...` with bare, known names.
+/* Reads the usual lines of a run file quickly: `[[id] verdict:] event...` with known names.
  * Whole blocks are split and looked up in loops that hardly branch. Every other line, and so every
  * error, is left to the general parser. */
 #pragma once

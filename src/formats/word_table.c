@@ -1,23 +1,37 @@
 #include "formats/word_table.h"
 
+#include "base/random.h"
+
 /* Later events, and longer words, are left to the general parser. */
 enum {
-    MOST_EVENTS = 4096,
+    MOST_EVENTS = 1 << VALUE_BITS,
     SLOTS_PER_WORD = 16,
-    FEWEST_SLOT_BITS = 12
+    FEWEST_SLOT_BITS = 12,
+    FEW_EVENTS = 64,
+    ATTEMPTS = 8
 };
+
+size_t word_table_probe(const WordTable *table, const char *word, size_t length)
+{
+    WordKey key = word_key(table, table->width, word, length);
+    while (table->meanings[key.slot] != OTHER_WORD &&
+           memcmp(&table->keys[key.slot * table->width], key.parts, 8 * table->width) != 0)
+        key.slot++;
+    return key.slot;
+}
 
 static void add_word(WordTable *table, const char *before, const char *name, const char *after,
                      Meaning meaning)
 {
-    char key[8 * WIDEST_WORD_KEY] = {0};
+    char key[8 * WIDEST_WORD_KEY + 1] = {0};
     size_t length = strlen(before) + strlen(name) + strlen(after);
-    if (length >= 8 * table->width)
+    if (length > 8 * table->width)
         return;
     stpcpy(stpcpy(stpcpy(key, before), name), after);
-    size_t slot = word_table_slot(table, table->width, key, length);
+    size_t slot = word_table_probe(table, key, length);
     memcpy(&table->keys[slot * table->width], key, 8 * table->width);
     table->meanings[slot] = meaning;
+    table->has_collisions |= slot != word_key(table, table->width, key, length).slot;
 }
 
 /* Whether the run file's checks on a line with no verdict could object to this name. */
@@ -26,13 +40,58 @@ static bool is_doubtful(const char *name)
     return (!name[1] && strchr("#TF", name[0])) || verdict_is_mistyped(name, strlen(name));
 }
 
-static size_t width_for(const Alphabet *alphabet, size_t event_count)
+static void add_event(WordTable *table, const char *word, Event event)
+{
+    if (is_doubtful(word)) {
+        add_word(table, "", word, "", MEANING(WORD_DOUBTFUL_EVENT, event));
+        return;
+    }
+    add_word(table, "", word, "", event);
+    add_word(table, "!", word, "", MEANING(WORD_MARKED_EVENT, event));
+    for (const char *gap = " \t\r\n"; table->by_two_bytes && *gap; gap++)
+        table->by_two_bytes[two_bytes_at((char[]){word[0], word[1] ? word[1] : *gap})] = event;
+}
+
+static size_t longest_word(const Alphabet *alphabet, size_t event_count)
 {
     size_t longest = 0;
     for (size_t event = 0; event < event_count; event++)
-        longest = MAX(longest, strlen(alphabet_name(alphabet, (Event)event)));
-    size_t width = (longest + strlen("!")) / 8 + 1;
-    return width <= 3 ? MAX(width, 2) : WIDEST_WORD_KEY;
+        longest = MAX(longest, strlen(alphabet_word(alphabet, (Event)event)));
+    return longest;
+}
+
+static Meaning *no_meanings(size_t count)
+{
+    Meaning *meanings = g_new(Meaning, count);
+    for (size_t index = 0; index < count; index++)
+        meanings[index] = OTHER_WORD;
+    return meanings;
+}
+
+static void fill(WordTable *table, const Alphabet *alphabet, size_t event_count,
+                 uint64_t multiplier)
+{
+    size_t word_count = 2 * event_count + WHYSEQ_VERDICT_COUNT + 1;
+    unsigned slot_bits = MAX(FEWEST_SLOT_BITS, g_bit_storage(word_count * SLOTS_PER_WORD));
+    /* Probing never wraps around: it runs on into these extra slots. */
+    size_t slot_count = ((size_t)1 << slot_bits) + word_count + 1;
+    size_t longest = longest_word(alphabet, event_count);
+    size_t width = (strlen("!") + longest + 7) / 8;
+    width = width <= 3 ? width : WIDEST_WORD_KEY;
+    *table = (WordTable){
+        .event_count = event_count,
+        .width = width,
+        .multiplier = multiplier,
+        .shift = 64 - slot_bits,
+        .keys = g_new0(uint64_t, slot_count * width),
+        .meanings = no_meanings(slot_count),
+        .by_two_bytes = longest <= 2 ? no_meanings(UINT16_MAX + 1) : NULL,
+    };
+    add_word(table, "", "", "", MEANING(WORD_EMPTY, 0));
+    for (whyseq_verdict verdict = 0; verdict < WHYSEQ_VERDICT_COUNT; verdict++)
+        add_word(table, "", whyseq_verdict_name(verdict), ":", MEANING(WORD_VERDICT, verdict));
+    for (size_t event = 0; event < event_count; event++)
+        add_event(table, alphabet_word(alphabet, (Event)event), (Event)event);
 }
 
 void word_table_update(WordTable *table, const Alphabet *alphabet)
@@ -40,35 +99,19 @@ void word_table_update(WordTable *table, const Alphabet *alphabet)
     size_t event_count = MIN(alphabet_size(alphabet), MOST_EVENTS);
     if (table->keys && table->event_count == event_count)
         return;
-    word_table_clear(table);
-    size_t word_count = 2 * event_count + WHYSEQ_VERDICT_COUNT + 1;
-    unsigned slot_bits = MAX(FEWEST_SLOT_BITS, g_bit_storage(word_count * SLOTS_PER_WORD));
-    /* Probing never wraps around: it runs on into these extra slots. */
-    size_t slot_count = ((size_t)1 << slot_bits) + word_count + 1;
-    size_t width = width_for(alphabet, event_count);
-    *table = (WordTable){event_count, width, 64 - slot_bits, g_new0(uint64_t, slot_count * width),
-                         g_new(Meaning, slot_count)};
-    for (size_t slot = 0; slot < slot_count; slot++)
-        table->meanings[slot] = (Meaning){NO_EVENT, WORD_OTHER};
-
-    add_word(table, "", "", "", (Meaning){NO_EVENT, WORD_EMPTY});
-    for (whyseq_verdict verdict = 0; verdict < WHYSEQ_VERDICT_COUNT; verdict++)
-        add_word(table, "", whyseq_verdict_name(verdict), ":", (Meaning){verdict, WORD_VERDICT});
-    for (size_t event = 0; event < event_count; event++) {
-        const char *word = alphabet_word(alphabet, (Event)event);
-        if (*word == '"')
-            continue;
-        bool doubtful = is_doubtful(word);
-        add_word(table, "", word, "",
-                 (Meaning){event, doubtful ? WORD_DOUBTFUL_EVENT : WORD_EVENT});
-        if (!doubtful)
-            add_word(table, "!", word, "", (Meaning){event, WORD_MARKED_EVENT});
-    }
+    /* With few words, one that is not in its first slot is a large share of a file. */
+    int attempts = event_count < FEW_EVENTS ? ATTEMPTS : 1;
+    Random random = random_new(0, 0);
+    do {
+        word_table_clear(table);
+        fill(table, alphabet, event_count, random_next(&random) | 1);
+    } while (table->has_collisions && --attempts > 0);
 }
 
 void word_table_clear(WordTable *table)
 {
     g_free(table->keys);
     g_free(table->meanings);
+    g_free(table->by_two_bytes);
     *table = (WordTable){0};
 }

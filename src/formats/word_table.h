@@ -13,48 +13,90 @@ typedef enum {
     WORD_OTHER,
 } WordKind;
 
-typedef struct {
-    uint16_t value; /* The event or verdict. */
-    uint16_t kind;
-} Meaning;
+/* A WordKind above an event or verdict. So a plain event's meaning is the event itself. */
+typedef uint16_t Meaning;
+#define VALUE_BITS 12
+#define MEANING(kind, value) ((Meaning)((kind) << VALUE_BITS | (value)))
+
+ALWAYS_INLINE WordKind meaning_kind(Meaning meaning)
+{
+    return meaning >> VALUE_BITS;
+}
+
+ALWAYS_INLINE Event meaning_value(Meaning meaning)
+{
+    return meaning & ((1 << VALUE_BITS) - 1);
+}
+
+#define OTHER_WORD MEANING(WORD_OTHER, 0)
 
 enum {
     WIDEST_WORD_KEY = 6
 };
 
-/* Open addressing. A word's key is its bytes, padded with at least one zero to `width` integers. */
+/* Open addressing. A word's key is its bytes, padded with zeros to `width` integers. */
 typedef struct {
     size_t event_count;
     size_t width;
+    uint64_t multiplier;
     unsigned shift;
+    bool has_collisions;
     uint64_t *keys;
-    Meaning *meanings; /* WORD_OTHER in an empty slot. */
+    Meaning *meanings; /* OTHER_WORD in an empty slot. */
+    /* If no name has over two bytes: each plain event, under the two bytes at its word's start. */
+    Meaning *by_two_bytes;
 } WordTable;
 
 /* Makes a table of zeros, or one that has fallen behind the alphabet, hold the alphabet's words. */
 void word_table_update(WordTable *table, const Alphabet *alphabet);
 void word_table_clear(WordTable *table);
 
-/* Reads a whole key from `word`, however short that is. `width` is the table's. */
-ALWAYS_INLINE size_t word_table_slot(const WordTable *table, size_t width, const char *word,
-                                     size_t length)
+typedef struct {
+    uint64_t parts[WIDEST_WORD_KEY];
+    size_t slot; /* The first to probe. */
+} WordKey;
+
+/* `width` is the table's, and `length` fits in it. Reads a whole key from `word`, however short. */
+ALWAYS_INLINE WordKey word_key(const WordTable *table, size_t width, const char *word,
+                               size_t length)
 {
     static const uint64_t ones_then_zeros[2 * WIDEST_WORD_KEY] = {
         UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
-    const char *mask = (const char *)&ones_then_zeros[WIDEST_WORD_KEY] - MIN(length, 8 * width);
-    uint64_t key[WIDEST_WORD_KEY], hash = 0;
+    const char *mask = (const char *)&ones_then_zeros[WIDEST_WORD_KEY] - length;
+    WordKey key;
+    uint64_t hash = 0;
     for (size_t part = 0; part < width; part++) {
-        uint64_t kept;
-        memcpy(&key[part], word + 8 * part, sizeof kept);
+        uint64_t bytes, kept;
+        memcpy(&bytes, word + 8 * part, sizeof bytes);
         memcpy(&kept, mask + 8 * part, sizeof kept);
-        key[part] &= kept;
-        hash = (hash + key[part]) * 0xbf58476d1ce4e5b9U;
+        key.parts[part] = bytes & kept;
+        hash = (hash + key.parts[part]) * table->multiplier;
     }
-    for (size_t slot = hash >> table->shift;; slot++) {
-        uint64_t difference = 0;
-        for (size_t part = 0; part < width; part++)
-            difference |= table->keys[slot * width + part] ^ key[part];
-        if (G_LIKELY(!difference) || table->meanings[slot].kind == WORD_OTHER)
-            return slot;
-    }
+    key.slot = hash >> table->shift;
+    return key;
+}
+
+/* The word's slot, or the empty one that it would take. */
+size_t word_table_probe(const WordTable *table, const char *word, size_t length);
+
+/* `width` is the table's. A whole key must be readable at `word`. */
+ALWAYS_INLINE Meaning word_meaning(const WordTable *table, size_t width, const char *word,
+                                   size_t length)
+{
+    if (G_UNLIKELY(length > 8 * width))
+        return OTHER_WORD;
+    WordKey key = word_key(table, width, word, length);
+    for (size_t part = 0; part < width; part++)
+        if (G_UNLIKELY(table->keys[key.slot * width + part] != key.parts[part]))
+            return table->meanings[key.slot] == OTHER_WORD
+                       ? OTHER_WORD
+                       : table->meanings[word_table_probe(table, word, length)];
+    return table->meanings[key.slot];
+}
+
+ALWAYS_INLINE uint16_t two_bytes_at(const char *word)
+{
+    uint16_t bytes;
+    memcpy(&bytes, word, sizeof bytes);
+    return bytes;
 }
