@@ -1,53 +1,33 @@
-/* Printing is a third of predicting with rules, so lines are put together from ready pieces. */
+/* Printing can cost more than predicting, so lines are put together from ready pieces. */
 #include "formats/predictions.h"
 
 #include <math.h>
 
-/* Short text that is copied as one vector. */
-typedef struct {
-    char text[31];
-    uint8_t length;
-} Piece;
-
-#define PIECE(text)                                                                                \
-    {                                                                                              \
-        text, sizeof(text) - 1                                                                     \
-    }
-
-typedef struct {
-    Piece start, verdicts[WHYSEQ_VERDICT_COUNT], before_step, absent, end_without_reason;
-} Layout;
-
-#define VERDICT_PIECES(before, after)                                                              \
-    {                                                                                              \
-        PIECE(before "unknown" after), PIECE(before "pass" after), PIECE(before "fail" after),     \
-            PIECE(before "blocked" after)                                                          \
-    }
-
-static const Layout tabbed = {PIECE(""), VERDICT_PIECES("\t", "\t"), PIECE("\t"), PIECE(""),
-                              PIECE("\t\n")};
-static const Layout json = {
-    PIECE("{\"id\":\""), VERDICT_PIECES("\",\"verdict\":\"", "\",\"score\":"), PIECE(",\"step\":"),
-    PIECE("null"), PIECE(",\"event\":null,\"reason\":\"\"}\n")};
+#include "runs/alphabet_table.h"
 
 enum {
-    ROOM_FOR_PIECES = 256
+    FOUR_DIGITS = 10000,
+    USUAL_REASON = PIECE_PADDING
 };
 
 struct PredictionWriter {
-    const whyseq_model *trained;
     bool as_json, name_files;
-    GPtrArray *rule_endings; /* For each rule, a GString: its reason and the end of the line. */
+    Piece *reasons; /* An empty one, and then each rule's, escaped. */
+    size_t rule_count;
+    char digits[FOUR_DIGITS + 1][4]; /* The last is padding. */
+    uint8_t lengths[FOUR_DIGITS];    /* Without leading zeros. */
 };
 
 /* Appends text as it stands inside a JSON string, or in a column. */
 static void append_escaped(GString *out, const char *text, bool as_json)
 {
-    size_t length = 0;
-    while ((uint8_t)text[length] >= ' ' && !(as_json && strchr("\"\\", text[length])))
-        length++;
-    if (!text[length]) {
-        g_string_append_len(out, text, (gssize)length);
+    size_t length = strlen(text), plain = 0;
+    Cursor cursor = cursor_with_room(out, length);
+    for (; (uint8_t)text[plain] >= ' ' && !(as_json && (text[plain] == '"' || text[plain] == '\\'));
+         plain++)
+        *cursor.at++ = text[plain];
+    if (plain == length) {
+        cursor_commit(&cursor);
         return;
     }
     size_t start = out->len;
@@ -56,128 +36,157 @@ static void append_escaped(GString *out, const char *text, bool as_json)
         g_string_erase(g_string_truncate(out, out->len - 1), (gssize)start, 1);
 }
 
-static void append_ending(GString *out, const char *reason, bool as_json)
+static Piece escaped_piece(const char *text, bool as_json)
 {
-    g_string_append(out, as_json ? ",\"reason\":\"" : "\t");
-    append_escaped(out, reason, as_json);
-    g_string_append(out, as_json ? "\"}\n" : "\n");
-}
-
-static void free_string(void *string)
-{
-    g_string_free(string, true);
+    GString *escaped = g_string_new(NULL);
+    append_escaped(escaped, text, as_json);
+    size_t length = escaped->len;
+    return (Piece){text_to_padded(escaped), length};
 }
 
 PredictionWriter *prediction_writer_new(const whyseq_model *trained, bool as_json, bool name_files)
 {
-    PredictionWriter *writer = g_new(PredictionWriter, 1);
-    *writer = (PredictionWriter){trained, as_json, name_files,
-                                 g_ptr_array_new_with_free_func(free_string)};
     const GArray *rules = trained->explanation->rules;
-    for (size_t rule = 0; rule < rules->len; rule++) {
-        GString *ending = g_string_new(NULL);
-        append_ending(ending, g_array_index(rules, RuleSummary, rule).sentence, as_json);
-        g_ptr_array_add(writer->rule_endings, ending);
-    }
+    PredictionWriter *writer = g_new(PredictionWriter, 1);
+    *writer = (PredictionWriter){as_json, name_files, g_new(Piece, rules->len + 1), rules->len};
+    writer->reasons[0] = escaped_piece("", as_json);
+    for (size_t rule = 0; rule < rules->len; rule++)
+        writer->reasons[rule + 1] =
+            escaped_piece(g_array_index(rules, RuleSummary, rule).sentence, as_json);
+    for (unsigned number = 0; number < FOUR_DIGITS; number++)
+        for (unsigned place = 4, rest = number; place-- > 0; rest /= 10) {
+            writer->digits[number][place] = (char)('0' + rest % 10);
+            writer->lengths[number] += rest > 0;
+        }
     return writer;
 }
 
 void prediction_writer_free(PredictionWriter *writer)
 {
-    g_ptr_array_unref(writer->rule_endings);
+    for (size_t index = 0; index <= writer->rule_count; index++)
+        g_free((char *)writer->reasons[index].text);
+    g_free(writer->reasons);
     g_free(writer);
 }
 
-/* Where to write up to `size` bytes; `commit` then says how far that went. */
-static inline char *reserve(GString *text, size_t size)
+ALWAYS_INLINE char *put_four_digits(const PredictionWriter *writer, char *at, uint32_t number)
 {
-    size_t length = text->len;
-    if (length + size >= text->allocated_len)
-        g_string_truncate(g_string_set_size(text, length + size), length);
-    return text->str + length;
+    return mempcpy(at, writer->digits[number], sizeof *writer->digits);
 }
 
-static inline void commit(GString *text, char *end)
+/* Writes nothing for 0. */
+ALWAYS_INLINE char *put_number(const PredictionWriter *writer, char *at, uint64_t number)
 {
-    *end = '\0';
-    text->len = (size_t)(end - text->str);
-}
-
-static inline char *put_piece(char *at, const Piece *piece)
-{
-    memcpy(at, piece, sizeof *piece);
-    return at + piece->length;
-}
-
-static inline char *put_number(char *at, uint64_t number)
-{
-    char *end = at + 1;
-    for (uint64_t bound = 10; bound <= number && end < at + 19; bound *= 10)
-        end++;
-    for (char *digit = end; digit > at; number /= 10)
-        *--digit = (char)('0' + number % 10);
-    return end;
+    if (G_UNLIKELY(number >= (uint64_t)FOUR_DIGITS * FOUR_DIGITS))
+        return at + sprintf(at, "%" G_GUINT64_FORMAT, number);
+    uint32_t first = (uint32_t)(number < FOUR_DIGITS ? number : (uint32_t)number / FOUR_DIGITS);
+    size_t length = writer->lengths[first];
+    memcpy(at, (const char *)&writer->digits[first + 1] - length, sizeof *writer->digits);
+    if (number < FOUR_DIGITS)
+        return at + length;
+    return put_four_digits(writer, at + length, (uint32_t)number - first * FOUR_DIGITS);
 }
 
 /* With four decimals. */
-static inline char *put_score(char *at, float score)
+ALWAYS_INLINE char *put_score(const PredictionWriter *writer, char *at, float score)
 {
-    uint32_t parts = (uint32_t)(CLAMP(score, 0, 1) * 10000 + 0.5F);
-    const char digits[] = {'0' + parts / 10000,     '.',
-                           '0' + parts / 1000 % 10, '0' + parts / 100 % 10,
-                           '0' + parts / 10 % 10,   '0' + parts % 10};
-    memcpy(at, digits, sizeof digits);
-    return at + sizeof digits;
+    uint32_t parts = (uint32_t)(MAX(score, 0) * FOUR_DIGITS + 0.5F);
+    if (G_UNLIKELY(parts >= FOUR_DIGITS))
+        return put_literal(at, "1.0000");
+    return put_four_digits(writer, put_literal(at, "0."), parts);
 }
 
-static void append_start(const PredictionWriter *writer, const Layout *layout, const Run *run,
-                         const Judgement *judgement, GString *text)
+ALWAYS_INLINE char *put_escaped(Cursor *cursor, char *at, const char *unescaped, bool as_json)
 {
-    char *at = put_piece(reserve(text, ROOM_FOR_PIECES), &layout->start);
-    if (run->id || writer->name_files) {
-        commit(text, at);
-        append_escaped(text, run->id ? run->id : run->file, writer->as_json);
-        at = reserve(text, ROOM_FOR_PIECES);
-        *at = ':';
-        at += !run->id;
-    }
-    if (!run->id)
-        at = put_number(at, run->line);
-    at = put_piece(at, &layout->verdicts[judgement->verdict]);
-    at = isnan(judgement->score) ? put_piece(at, &layout->absent) : put_score(at, judgement->score);
-    at = put_piece(at, &layout->before_step);
-    commit(text,
-           judgement->step ? put_number(at, judgement->step) : put_piece(at, &layout->absent));
+    cursor->at = at;
+    cursor_commit(cursor);
+    append_escaped(cursor->text, unescaped, as_json);
+    *cursor = cursor_on(cursor->text);
+    return cursor->at;
 }
 
-static void append_json_event(const Run *run, const Alphabet *alphabet, uint32_t step,
-                              GString *text)
+ALWAYS_INLINE char *put_id(const PredictionWriter *writer, Cursor *cursor, const Run *run,
+                           bool as_json)
 {
-    g_string_append(text, step ? ",\"event\":\"" : ",\"event\":null");
-    if (step) {
-        append_escaped(text, alphabet_name(alphabet, run->events[step - 1]), true);
-        g_string_append_c(text, '"');
+    char *at = cursor->at;
+    if (G_UNLIKELY(run->id))
+        return put_escaped(cursor, at, run->id, as_json);
+    if (G_UNLIKELY(writer->name_files))
+        at = put_literal(put_escaped(cursor, at, run->file, as_json), ":");
+    return put_number(writer, at, run->line);
+}
+
+/* The sentence of the rule that made the verdict bad, or an empty one. */
+ALWAYS_INLINE Piece rule_reason(const PredictionWriter *writer, const Judgement *judgement)
+{
+    bool has_rule =
+        ((uint32_t)judgement->rule < writer->rule_count) & (judgement->verdict != WHYSEQ_PASS);
+    return writer->reasons[(uint32_t)(judgement->rule + 1) & -(uint32_t)has_rule];
+}
+
+VECTORISED static void append_columns(const PredictionWriter *writer, const Dataset *runs,
+                                      const Findings *findings, GString *text)
+{
+    static const Phrase verdicts[] = {PHRASE("\tunknown\t"), PHRASE("\tpass\t"), PHRASE("\tfail\t"),
+                                      PHRASE("\tblocked\t")};
+    Cursor cursor = cursor_on(text);
+    const Judgement *judgement = findings->judgements;
+    const Span *own = findings->own_reasons;
+    const char *own_text = findings->text->len ? findings->text->str : NULL;
+    for (const Run *run = runs->runs, *end = run + runs->count; run < end;
+         run++, judgement++, own++) {
+        char *at = put_id(writer, &cursor, run, false);
+        at = put_phrase(at, &verdicts[judgement->verdict]);
+        if (!isnan(judgement->score))
+            at = put_score(writer, at, judgement->score);
+        cursor.at = put_literal(put_number(writer, put_literal(at, "\t"), judgement->step), "\t");
+        Piece reason = rule_reason(writer, judgement);
+        /* An own reason is made of words, which hold no tab or line break. */
+        if (own_text)
+            reason = (Piece[]){reason, {own_text + own->start, own->length}}[own->length > 0];
+        at = put_piece(cursor_reserve(&cursor, reason.length), reason, USUAL_REASON);
+        cursor.at = put_literal(at, "\n");
     }
+    cursor_commit(&cursor);
+}
+
+VECTORISED static void append_objects(const PredictionWriter *writer, const Dataset *runs,
+                                      const Findings *findings, GString *text)
+{
+    static const Phrase verdicts[] = {PHRASE("unknown"), PHRASE("pass"), PHRASE("fail"),
+                                      PHRASE("blocked")};
+    Cursor cursor = cursor_on(text);
+    for (size_t index = 0; index < runs->count; index++) {
+        const Run *run = &runs->runs[index];
+        Judgement judgement = findings->judgements[index];
+        cursor.at = put_literal(cursor.at, "{\"id\":\"");
+        char *at = put_literal(put_id(writer, &cursor, run, true), "\",\"verdict\":\"");
+        at = put_literal(put_phrase(at, &verdicts[judgement.verdict]), "\",\"score\":");
+        at = isnan(judgement.score) ? put_literal(at, "null")
+                                    : put_score(writer, at, judgement.score);
+        if (judgement.step) {
+            at = put_number(writer, put_literal(at, ",\"step\":"), judgement.step);
+            at = put_escaped(&cursor, put_literal(at, ",\"event\":\""),
+                             alphabet_name(runs->alphabet, run->events[judgement.step - 1]), true);
+            at = put_literal(at, "\",\"reason\":\"");
+        } else {
+            at = put_literal(at, ",\"step\":null,\"event\":null,\"reason\":\"");
+        }
+        Span own = findings->own_reasons[index];
+        cursor.at =
+            own.length ? put_escaped(&cursor, at, findings->text->str + own.start, true) : at;
+        Piece reason = rule_reason(writer, &judgement);
+        at = put_piece(cursor_reserve(&cursor, reason.length), reason, USUAL_REASON);
+        cursor.at = put_literal(at, "\"}\n");
+    }
+    cursor_commit(&cursor);
 }
 
 void prediction_writer_append(const PredictionWriter *writer, const Dataset *runs,
                               const Findings *findings, GString *text)
 {
-    const Layout *layout = writer->as_json ? &json : &tabbed;
-    for (size_t index = 0; index < runs->count; index++) {
-        const Judgement *judgement = &findings->judgements[index];
-        append_start(writer, layout, &runs->runs[index], judgement, text);
-        if (judgement->verdict == WHYSEQ_PASS && !judgement->step) {
-            commit(text, put_piece(reserve(text, ROOM_FOR_PIECES), &layout->end_without_reason));
-            continue;
-        }
-        if (writer->as_json)
-            append_json_event(&runs->runs[index], runs->alphabet, judgement->step, text);
-        if ((uint32_t)judgement->rule < writer->rule_endings->len) {
-            const GString *ending = writer->rule_endings->pdata[judgement->rule];
-            commit(text, mempcpy(reserve(text, ending->len), ending->str, ending->len));
-        } else {
-            append_ending(text, findings_reason(findings, writer->trained, index), writer->as_json);
-        }
-    }
+    if (writer->as_json)
+        append_objects(writer, runs, findings, text);
+    else
+        append_columns(writer, runs, findings, text);
 }

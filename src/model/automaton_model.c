@@ -1,9 +1,9 @@
 #include "model/automaton_model.h"
 
 #include "automata/trail.h"
+#include "automata/walks.h"
 
-/* Runs walked side by side, so that each table look-up hides the wait for the others. */
-#define LANES 4
+G_STATIC_ASSERT(SUSPECTED_EVENTS == WALKED_AT_ONCE);
 
 /* A state's score starts as if it had seen this many runs, of which this share disagreed. */
 #define PRIOR_RUNS 2.0
@@ -20,6 +20,8 @@ typedef struct {
     Judgement *endings; /* For each state: that of a run which ends there, but for the step. */
     TrailStep *trail;
     bool *doomed; /* For each state: whether no continuation passes. */
+    bool any_doomed;
+    WalkTable *walks; /* Weighted as lay_out_walks says. */
     char *note;
 } AutomatonModel;
 
@@ -32,6 +34,7 @@ void automaton_model_free(Model *model)
     g_free(automaton->endings);
     g_free(automaton->trail);
     g_free(automaton->doomed);
+    walk_table_free(automaton->walks);
     g_free(automaton->note);
     g_free(automaton);
 }
@@ -67,6 +70,20 @@ static bool find_doomed(AutomatonModel *automaton, whyseq_error **error)
         }
     }
     return true;
+}
+
+/* A state weighs 1 unless it is doomed, plus 1 << 32 unless it is blocked. So the two halves of a
+ * run's sum count its steps before each. */
+static bool lay_out_walks(AutomatonModel *automaton, whyseq_error **error)
+{
+    const Dfa *dfa = automaton->dfa;
+    automaton->any_doomed = memchr(automaton->doomed, true, dfa->state_count);
+    g_autofree uint64_t *weights = automaton->any_doomed ? g_new(uint64_t, dfa->state_count) : NULL;
+    for (uint32_t state = 0; weights && state < dfa->state_count; state++)
+        weights[state] =
+            (uint64_t)(dfa->verdicts[state] != WHYSEQ_BLOCKED) << 32 | !automaton->doomed[state];
+    automaton->walks = walk_table_new(dfa, weights, error);
+    return automaton->walks;
 }
 
 /* Follows the first edges that reach each state, which in a minimal automaton are shortest. */
@@ -109,7 +126,7 @@ static bool complete(AutomatonModel *automaton, whyseq_error **error)
     if (!find_doomed(automaton, error))
         return false;
     find_examples(automaton);
-    return true;
+    return lay_out_walks(automaton, error);
 }
 
 static void count_runs(AutomatonModel *automaton, const Dataset *runs)
@@ -217,54 +234,38 @@ Model *automaton_model_load(const Learner *learner, const json_t *json, const Lo
     return NULL;
 }
 
-/* The step at which a run that ends in a doomed state was blocked, or could no longer pass. */
-static uint32_t certain_step(const AutomatonModel *automaton, const Run *run, bool blocked)
+/* The step at which a run was blocked, or else could no longer pass; 0 if neither happened. */
+static uint32_t certain_step(const AutomatonModel *automaton, const Run *run, Arrival arrival)
 {
-    const Dfa *dfa = automaton->dfa;
-    uint32_t state = dfa->start;
-    for (uint32_t index = 0; index < run->length; index++) {
-        state = dfa_step(dfa, state, run->events[index]);
-        if (blocked ? dfa->verdicts[state] == WHYSEQ_BLOCKED : automaton->doomed[state])
-            return index + 1;
-    }
-    return 0;
-}
-
-/* Judges a run that is in `state` after `walked` steps. */
-static Judgement finish_run(const AutomatonModel *automaton, const Run *run, uint32_t state,
-                            uint32_t walked)
-{
-    const Dfa *dfa = automaton->dfa;
-    for (; walked < run->length; walked++)
-        state = dfa_step(dfa, state, run->events[walked]);
-    Judgement judgement = automaton->endings[state];
-    if (automaton->doomed[state])
-        judgement.step = certain_step(automaton, run, judgement.verdict == WHYSEQ_BLOCKED);
-    return judgement;
+    bool blocked = automaton->dfa->verdicts[arrival.state] == WHYSEQ_BLOCKED;
+    uint32_t steps_before = (uint32_t)(arrival.sum >> (blocked ? 32 : 0));
+    return (steps_before + 1) & -(uint32_t)(automaton->doomed[arrival.state] & (run->length > 0));
 }
 
 void automaton_model_predict(const Model *model, const Run *runs, size_t count,
                              Judgement *judgements)
 {
     const AutomatonModel *automaton = (const AutomatonModel *)model;
-    const Dfa *dfa = automaton->dfa;
-    size_t first = 0;
-    for (; first + LANES <= count; first += LANES) {
-        const Run *group = &runs[first];
-        uint32_t states[LANES];
-        uint32_t shortest = UINT32_MAX;
-        for (int lane = 0; lane < LANES; lane++) {
-            states[lane] = dfa->start;
-            shortest = MIN(shortest, group[lane].length);
-        }
-        for (uint32_t index = 0; index < shortest; index++)
-            for (int lane = 0; lane < LANES; lane++)
-                states[lane] = dfa_step(dfa, states[lane], group[lane].events[index]);
-        for (int lane = 0; lane < LANES; lane++)
-            judgements[first + lane] = finish_run(automaton, &group[lane], states[lane], shortest);
+    for (size_t first = 0; first < count; first += WALKED_AT_ONCE) {
+        size_t walked = MIN(WALKED_AT_ONCE, count - first);
+        Arrival arrivals[WALKED_AT_ONCE];
+        walk_together(automaton->walks, &runs[first], walked, arrivals);
+        for (size_t lane = 0; lane < walked; lane++)
+            judgements[first + lane] = automaton->endings[arrivals[lane].state];
+        for (size_t lane = 0; automaton->any_doomed && lane < walked; lane++)
+            judgements[first + lane].step =
+                certain_step(automaton, &runs[first + lane], arrivals[lane]);
     }
-    for (; first < count; first++)
-        judgements[first] = finish_run(automaton, &runs[first], dfa->start, 0);
+}
+
+void automaton_model_find_culprit(const Model *model, Inquiry *inquiry)
+{
+    Run run = {inquiry->events, inquiry->earlier + inquiry->has_step};
+    unsigned passing = walk_without(((const AutomatonModel *)model)->walks, &run, inquiry->earlier,
+                                    inquiry->suspects);
+    /* Past the last suspect, walks omit nothing and so do not pass. */
+    unsigned first = (unsigned)__builtin_ctz(passing | 1U << 31);
+    inquiry->culprit = MIN(first, inquiry->suspect_count) | (passing ? 0 : NO_CULPRIT);
 }
 
 void automaton_model_explain(const Model *model, Explanation *explanation)

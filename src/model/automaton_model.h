@@ -14,6 +14,7 @@ Model *automaton_model_load(const Learner *learner, const json_t *json, const Lo
                             whyseq_error **error);
 void automaton_model_predict(const Model *model, const Run *runs, size_t count,
                              Judgement *judgements);
+void automaton_model_find_culprit(const Model *model, Inquiry *inquiry);
 void automaton_model_explain(const Model *model, Explanation *explanation);
 Dfa *automaton_model_automaton(const Model *model, int32_t rule, size_t state_limit,
                                whyseq_error **error);
@@ -23,4 +24,5 @@ extern const Stepper automaton_model_stepper;
 #define AUTOMATON_MODEL_HOOKS                                                                      \
     .free = automaton_model_free, .save = automaton_model_save,                                    \
     .predict = automaton_model_predict, .explain = automaton_model_explain,                        \
-    .stepper = &automaton_model_stepper, .automaton = automaton_model_automaton
+    .stepper = &automaton_model_stepper, .find_culprit = automaton_model_find_culprit,             \
+    .automaton = automaton_model_automaton

@@ -63,6 +63,22 @@ typedef struct {
 
 #define WHOLE_MODEL (-1)
 
+#define SUSPECTED_EVENTS 8
+
+/* Asks which earlier events a bad verdict depends on. */
+typedef struct {
+    const Event *events;
+    uint32_t earlier; /* How many steps may be removed. */
+    bool has_step;    /* Whether the step that goes wrong follows them. It is never removed. */
+    uint8_t suspect_count;
+    /* The answer: the first suspect without which the run passes; else `suspect_count` if it passes
+     * without all of them; else NO_CULPRIT. */
+    uint8_t culprit;
+    Event suspects[SUSPECTED_EVENTS]; /* Distinct; NO_EVENT after the last. */
+} Inquiry;
+
+#define NO_CULPRIT UINT8_MAX
+
 struct Learner {
     const char *name;
     const char *summary;
@@ -80,6 +96,8 @@ struct Learner {
     /* The rest is optional. */
     void (*explain)(const Model *model, Explanation *explanation);
     const Stepper *stepper;
+    /* Answers an inquiry more quickly than predicting each shortened run would. */
+    void (*find_culprit)(const Model *model, Inquiry *inquiry);
     /* The automaton of one rule or of the WHOLE_MODEL. Fails with WHYSEQ_ERROR_LIMIT past
      * `state_limit` states, and with WHYSEQ_ERROR_UNSUPPORTED if this model has none. */
     Dfa *(*automaton)(const Model *model, int32_t rule, size_t state_limit, whyseq_error **error);

@@ -1,17 +1,12 @@
 #include "model/reason.h"
 
-enum {
-    MOST_SUSPECTS = 8
-};
+#include "model/inquiry.h"
+#include "runs/alphabet_table.h"
 
-/* The search for the events that a bad verdict depends on. */
-typedef struct {
-    size_t index;
-    Run run;                       /* Up to the step that goes wrong, if there is one. */
-    uint32_t kept;                 /* That step is never removed: 1 if there is one, else 0. */
-    Event suspects[MOST_SUSPECTS]; /* Distinct earlier events, the most recent first. */
-    unsigned suspect_count;
-} Inquiry;
+enum {
+    USUAL_WORD = 32,
+    LONGEST_PHRASE = 64
+};
 
 const char *rule_sentence(const whyseq_model *trained, const Judgement *judgement)
 {
@@ -23,137 +18,136 @@ const char *rule_sentence(const whyseq_model *trained, const Judgement *judgemen
 
 const char *findings_reason(const Findings *findings, const whyseq_model *trained, size_t index)
 {
-    const char *reason = findings->own_reasons[index];
-    if (!reason && verdict_is_bad(findings->judgements[index].verdict))
-        reason = rule_sentence(trained, &findings->judgements[index]);
-    return reason ? reason : "";
+    const Judgement *judgement = &findings->judgements[index];
+    if (findings->own_reasons[index].length)
+        return findings->text->str + findings->own_reasons[index].start;
+    const char *sentence =
+        verdict_is_bad(judgement->verdict) ? rule_sentence(trained, judgement) : NULL;
+    return sentence ? sentence : "";
 }
 
-static bool is_among(Event event, const Event *events, unsigned count)
+/* Takes the text from the cursor up to `end` as the reason of run `index`. */
+ALWAYS_INLINE void keep_reason(Findings *findings, size_t index, Cursor *cursor, char *end)
 {
-    bool found = false;
-    for (unsigned index = 0; index < count; index++)
-        found |= events[index] == event;
-    return found;
+    findings->own_reasons[index] =
+        (Span){(size_t)(cursor->at - cursor->text->str), (size_t)(end - cursor->at)};
+    *end = '\0';
+    cursor->at = end + 1;
 }
 
-static Inquiry open_inquiry(size_t index, const Run *run, uint32_t step)
+static void name_unseen_event(Findings *findings, const Dataset *runs, size_t index)
 {
-    Inquiry inquiry = {index, {run->events, step ? step : run->length}, step > 0};
-    for (uint32_t place = inquiry.run.length - inquiry.kept;
-         place > 0 && inquiry.suspect_count < MOST_SUSPECTS; place--)
-        if (!is_among(run->events[place - 1], inquiry.suspects, inquiry.suspect_count))
-            inquiry.suspects[inquiry.suspect_count++] = run->events[place - 1];
-    return inquiry;
+    Event unseen = runs->runs[index].events[findings->judgements[index].step - 1];
+    Piece word = alphabet_piece(runs->alphabet, unseen);
+    Cursor cursor = cursor_with_room(findings->text, word.length);
+    char *at = put_piece(put_literal(cursor.at, "the model never saw "), word, USUAL_WORD);
+    keep_reason(findings, index, &cursor, put_literal(at, " tried"));
+    cursor_commit(&cursor);
 }
 
-/* Each round removes one suspect, and the last round all of them. */
-static unsigned removed_in_round(const Inquiry *inquiry, unsigned round, const Event **removed)
+/* "a", "a and b", "a, b and c". */
+ALWAYS_INLINE char *put_list(char *at, const Event *events, unsigned count,
+                             const Alphabet *alphabet)
 {
-    bool singly = round < inquiry->suspect_count;
-    *removed = inquiry->suspects + (singly ? round : 0);
-    return singly ? 1 : inquiry->suspect_count;
-}
-
-static Run run_without(const Inquiry *inquiry, unsigned round, Event *events)
-{
-    const Event *removed;
-    unsigned count = removed_in_round(inquiry, round, &removed);
-    uint32_t length = 0, earlier = inquiry->run.length - inquiry->kept;
-    for (uint32_t place = 0; place < inquiry->run.length; place++) {
-        events[length] = inquiry->run.events[place];
-        length += place >= earlier || !is_among(events[length], removed, count);
-    }
-    return (Run){events, length};
-}
-
-static char *describe(const Inquiry *inquiry, unsigned round, bool changed, whyseq_verdict verdict,
-                      const Alphabet *alphabet)
-{
-    GString *text = g_string_sized_new(127);
-    bool blocked_step = inquiry->kept && verdict == WHYSEQ_BLOCKED;
-    if (blocked_step)
-        g_string_append(text,
-                        alphabet_word(alphabet, inquiry->run.events[inquiry->run.length - 1]));
-    else
-        g_string_append(text, inquiry->kept ? "the run up to this step" : "the run");
-    const Event *removed;
-    unsigned count = removed_in_round(inquiry, round, &removed);
-    if (changed)
-        g_string_append(text,
-                        blocked_step ? " would be available without " : " would pass without ");
-    else if (count == 0)
-        g_string_append(text, blocked_step ? " is not available at the start" : " does not pass");
-    else
-        g_string_append(text, blocked_step ? " lacks something: it is blocked even without "
-                                           : " lacks something: it does not pass even without ");
-    if (count && inquiry->kept)
-        g_string_append(text, "the earlier ");
+    static const Phrase joints[] = {PHRASE(""), PHRASE(" and "), PHRASE(", ")};
     for (unsigned index = 0; index < count; index++) {
-        if (index > 0)
-            g_string_append(text, index + 1 < count ? ", " : " and ");
-        g_string_append(text, alphabet_word(alphabet, removed[index]));
+        at = put_piece(at, alphabet_piece(alphabet, events[index]), USUAL_WORD);
+        at = put_phrase(at, &joints[MIN(count - 1 - index, 2)]);
     }
-    return g_string_free(text, false);
+    return at;
 }
 
-static void pursue(const whyseq_model *trained, Inquiry *open, size_t count, int threads,
-                   Findings *findings)
+ALWAYS_INLINE char *put_answer(char *at, const Inquiry *inquiry, whyseq_verdict verdict,
+                               const Alphabet *alphabet)
 {
-    size_t total_length = 1;
-    for (size_t index = 0; index < count; index++)
-        total_length += open[index].run.length;
-    g_autofree Event *events = g_new(Event, total_length);
-    g_autofree Run *variants = g_new(Run, count);
-    g_autofree Judgement *judged = g_new(Judgement, count);
-    for (unsigned round = 0; count > 0; round++) {
-        for (size_t index = 0, used = 0; index < count; used += variants[index++].length)
-            variants[index] = run_without(&open[index], round, events + used);
-        model_predict(trained->model, variants, count, threads, judged);
-        size_t still_open = 0;
-        for (size_t index = 0; index < count; index++) {
-            const Inquiry *inquiry = &open[index];
-            bool changed = inquiry->suspect_count && judged[index].verdict == WHYSEQ_PASS;
-            if (changed || inquiry->suspect_count <= 1 || round == inquiry->suspect_count)
-                findings->own_reasons[inquiry->index] =
-                    describe(inquiry, round, changed, findings->judgements[inquiry->index].verdict,
-                             trained->alphabet);
-            else
-                open[still_open++] = *inquiry;
-        }
-        count = still_open;
+    enum {
+        OF_RUN,
+        OF_FAILING_STEP,
+        OF_BLOCKED_STEP
+    };
+    static const struct {
+        char text[LONGEST_PHRASE];
+        size_t length;
+    } phrases[][3] = {
+        /* With no suspects, with no culprit, and with one. */
+        [OF_RUN] = {PHRASE("the run does not pass"),
+                    PHRASE("the run lacks something: it does not pass even without "),
+                    PHRASE("the run would pass without ")},
+        [OF_FAILING_STEP] = {PHRASE(" does not pass"),
+                             PHRASE(" lacks something: it does not pass even without the earlier "),
+                             PHRASE(" would pass without the earlier ")},
+        [OF_BLOCKED_STEP] = {PHRASE(" is not available at the start"),
+                             PHRASE(" lacks something: it is blocked even without the earlier "),
+                             PHRASE(" would be available without the earlier ")},
+    };
+    int subject = !inquiry->has_step          ? OF_RUN
+                  : verdict == WHYSEQ_BLOCKED ? OF_BLOCKED_STEP
+                                              : OF_FAILING_STEP;
+    if (subject == OF_BLOCKED_STEP)
+        at = put_piece(at, alphabet_piece(alphabet, inquiry->events[inquiry->earlier]), USUAL_WORD);
+    else if (subject == OF_FAILING_STEP)
+        at = put_literal(at, "the run up to this step");
+    int finding = (inquiry->suspect_count > 0) + (inquiry->culprit != NO_CULPRIT);
+    memcpy(at, phrases[subject][finding].text, LONGEST_PHRASE);
+    at += phrases[subject][finding].length;
+    bool one = inquiry->culprit < inquiry->suspect_count;
+    return put_list(at, inquiry->suspects + (one ? inquiry->culprit : 0),
+                    one ? 1 : inquiry->suspect_count, alphabet);
+}
+
+static size_t longest_word(const Alphabet *alphabet)
+{
+    size_t longest = 0;
+    for (size_t event = 0; event < alphabet->size; event++)
+        longest = MAX(longest, alphabet_piece(alphabet, (Event)event).length);
+    return longest;
+}
+
+/* Gives a reason to the `count` runs at these `indexes`. */
+VECTORISED static void inquire(Findings *findings, const whyseq_model *trained, const Run *runs,
+                               const size_t *indexes, size_t count, int threads)
+{
+    g_autofree Inquiry *inquiries = g_new(Inquiry, count);
+    for (size_t place = 0; place < count; place++)
+        inquiry_open(&inquiries[place], &runs[indexes[place]],
+                     findings->judgements[indexes[place]].step);
+    inquiries_answer(trained->model, inquiries, count, threads);
+    size_t room = (SUSPECTED_EVENTS + 1) * longest_word(trained->alphabet);
+    Cursor cursor = cursor_on(findings->text);
+    for (size_t place = 0; place < count; place++) {
+        char *end = put_answer(cursor_reserve(&cursor, room), &inquiries[place],
+                               findings->judgements[indexes[place]].verdict, trained->alphabet);
+        keep_reason(findings, indexes[place], &cursor, end);
     }
+    cursor_commit(&cursor);
 }
 
 Findings findings_new(const whyseq_model *trained, const Dataset *runs, bool with_reasons,
                       int threads)
 {
-    Findings findings = {g_new(Judgement, runs->count), g_new0(char *, runs->count), runs->count};
+    Findings findings = {g_new(Judgement, runs->count), g_new0(Span, runs->count),
+                         g_string_sized_new(PIECE_PADDING)};
     Translation translation = trained_translate(trained, runs);
     trained_judge_translated(trained, runs, &translation, threads, findings.judgements);
-    g_autoptr(GArray) inquiries = g_array_new(false, false, sizeof(Inquiry));
+    g_autofree size_t *unexplained = g_new(size_t, runs->count);
+    size_t count = 0;
     for (size_t index = 0; index < runs->count; index++) {
         const Judgement *judgement = &findings.judgements[index];
-        if (judgement->verdict == WHYSEQ_UNKNOWN && judgement->step) {
-            Event unseen = runs->runs[index].events[judgement->step - 1];
-            findings.own_reasons[index] = g_strconcat(
-                "the model never saw ", alphabet_word(runs->alphabet, unseen), " tried", NULL);
-        } else if (with_reasons && judgement->rule == NO_RULE &&
-                   verdict_is_bad(judgement->verdict)) {
-            Inquiry inquiry = open_inquiry(index, &translation.runs[index], judgement->step);
-            g_array_append_val(inquiries, inquiry);
-        }
+        if (judgement->verdict == WHYSEQ_UNKNOWN && judgement->step)
+            name_unseen_event(&findings, runs, index);
+        unexplained[count] = index;
+        count += (judgement->rule == NO_RULE) & verdict_is_bad(judgement->verdict);
     }
-    pursue(trained, (Inquiry *)inquiries->data, inquiries->len, threads, &findings);
+    if (with_reasons && count)
+        inquire(&findings, trained, translation.runs, unexplained, count, threads);
     g_free(translation.memory);
     return findings;
 }
 
 void findings_clear(Findings *findings)
 {
-    for (size_t index = 0; index < findings->count; index++)
-        if (findings->own_reasons[index])
-            g_free(findings->own_reasons[index]);
+    if (findings->text)
+        g_string_free(findings->text, true);
     g_free(findings->own_reasons);
     g_free(findings->judgements);
 }

@@ -1,16 +1,22 @@
 /* Verdicts together with their reasons. */
 #pragma once
 
+#include "base/pieces.h"
 #include "model/trained.h"
+
+/* A place in a Findings' text. */
+typedef struct {
+    size_t start, length;
+} Span;
 
 typedef struct {
     Judgement *judgements;
-    char **own_reasons; /* For each run, NULL where it passes or a rule gives the reason. */
-    size_t count;
+    Span *own_reasons; /* For each run; empty where it passes or a rule gives the reason. */
+    GString *text;     /* Each reason ends in a NUL, and can be read as a Piece. */
 } Findings;
 
 /* As trained_judge. If `with_reasons`, a bad verdict that no rule gave is explained by finding
- * events whose removal changes it, which costs up to nine more predictions of that run. */
+ * events whose removal changes it. */
 Findings findings_new(const whyseq_model *trained, const Dataset *runs, bool with_reasons,
                       int threads);
 void findings_clear(Findings *findings);

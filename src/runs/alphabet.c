@@ -45,7 +45,7 @@ static Event append_name(Alphabet *alphabet, const char *name)
     uint32_t word_length = (uint32_t)word->len;
     alphabet->entries[alphabet->size] =
         (NameEntry){unpadded_key(name, length), (uint32_t)length, word_length, g_strdup(name),
-                    g_string_free(word, false)};
+                    text_to_padded(word)};
     place_entry(alphabet, (Event)alphabet->size);
     return (Event)alphabet->size++;
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "base/vector.h"
+#include "base/pieces.h"
 #include "runs/alphabet.h"
 
 /* How many bytes from its start a look-up may read, however short the name. */
@@ -19,7 +19,7 @@ typedef struct {
     uint32_t length;
     uint32_t word_length; /* Equals `length` if a run file spells it without quotes. */
     char *name;
-    char *word;
+    char *word; /* Padded as a Piece is. */
 } NameEntry;
 
 struct Alphabet {
@@ -28,6 +28,12 @@ struct Alphabet {
     Event *slots; /* Open addressing, kept sparse so that the first probe is nearly always it. */
     unsigned slot_bits;
 };
+
+/* As alphabet_word. */
+ALWAYS_INLINE Piece alphabet_piece(const Alphabet *alphabet, Event event)
+{
+    return (Piece){alphabet->entries[event].word, alphabet->entries[event].word_length};
+}
 
 ALWAYS_INLINE NameKey name_key(const char *padded_name, size_t length)
 {

@@ -1,7 +1,12 @@
 #include "learn/lstar/session.h"
 #include "model/automaton_model.h"
+#include "model/inquiry.h"
 #include "support/fixtures.h"
 #include "support/random_automata.h"
+
+enum {
+    RUNS = 203
+};
 
 /* State 1 fails but can be left, 2 and 3 can never pass again, and 4 is blocked. */
 static Model *example_model(const Dataset *runs)
@@ -42,15 +47,73 @@ static void test_steps_and_rules(void)
     g_assert_cmpuint(rule->exceptions, ==, 1);
 }
 
+/* With a state that is blocked, and one that fails until it is blocked. */
+static Model *random_model(uint64_t seed, Dataset **runs)
+{
+    g_autoptr(Dfa) target = random_target(50, 12, seed);
+    for (uint32_t event = 0; seed % 2 && event < target->event_count; event++) {
+        target->next[1 * target->event_count + event] = 1;
+        target->next[2 * target->event_count + event] = event < 2 ? 1 : 2;
+        target->verdicts[1] = WHYSEQ_BLOCKED;
+        target->verdicts[2] = WHYSEQ_FAIL;
+    }
+    *runs = runs_of_target(target, RUNS, seed < 2 ? 2 : 30, seed);
+    return automaton_model_new(&lstar_learner, target, *runs, "", NULL);
+}
+
+/* The first step that the stepper says settles a run with this verdict. */
+static uint32_t slow_step(const Model *model, const Run *run)
+{
+    uint32_t state;
+    automaton_model_stepper.start(model, &state);
+    for (uint32_t step = 0; step < run->length; step++) {
+        whyseq_verdict verdict =
+            automaton_model_stepper.judge(model, &state, run->events[step]).verdict;
+        if (verdict != WHYSEQ_PASS && verdict == run->verdict)
+            return step + 1;
+        automaton_model_stepper.advance(model, &state, run->events[step]);
+    }
+    return 0;
+}
+
 static void test_lanes_match_a_plain_walk(void)
 {
-    g_autoptr(Dfa) target = random_target(50, 3, 1);
-    g_autoptr(Dataset) runs = runs_of_target(target, 203, 6, 1);
-    g_autoptr(Model) model = automaton_model_new(&lstar_learner, target, runs, "", NULL);
-    Judgement judgements[203];
-    automaton_model_predict(model, runs->runs, 203, judgements);
-    for (size_t index = 0; index < 203; index++)
-        g_assert_cmpint(judgements[index].verdict, ==, runs->runs[index].verdict);
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        g_autoptr(Dataset) runs = NULL;
+        g_autoptr(Model) model = random_model(seed, &runs);
+        Judgement judgements[RUNS];
+        automaton_model_predict(model, runs->runs, RUNS, judgements);
+        for (size_t index = 0; index < RUNS; index++) {
+            g_assert_cmpint(judgements[index].verdict, ==, runs->runs[index].verdict);
+            g_assert_cmpuint(judgements[index].step, ==, slow_step(model, &runs->runs[index]));
+        }
+    }
+}
+
+static void test_culprits_match_predicting_again(void)
+{
+    unsigned outcomes[3] = {0}; /* One suspect, all of them, and none. */
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        g_autoptr(Dataset) runs = NULL;
+        g_autoptr(Model) model = random_model(seed, &runs);
+        Learner plain = lstar_learner;
+        plain.find_culprit = NULL;
+        for (const Run *run = runs->runs; run < runs->runs + RUNS; run++) {
+            if (run->verdict == WHYSEQ_PASS)
+                continue;
+            Inquiry fast, slow;
+            inquiry_open(&fast, run, slow_step(model, run));
+            slow = fast;
+            model->learner = &plain;
+            inquiries_answer(model, &slow, 1, 1);
+            model->learner = &lstar_learner;
+            inquiries_answer(model, &fast, 1, 1);
+            g_assert_cmpuint(fast.culprit, ==, slow.culprit);
+            outcomes[(fast.culprit >= fast.suspect_count) + (fast.culprit == NO_CULPRIT)]++;
+        }
+    }
+    for (size_t outcome = 0; outcome < G_N_ELEMENTS(outcomes); outcome++)
+        g_assert_cmpuint(outcomes[outcome], >, 0);
 }
 
 static void test_damaged_files(void)
@@ -81,6 +144,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/automaton-model/steps-and-rules", test_steps_and_rules);
     g_test_add_func("/automaton-model/lanes-match-a-plain-walk", test_lanes_match_a_plain_walk);
+    g_test_add_func("/automaton-model/culprits", test_culprits_match_predicting_again);
     g_test_add_func("/automaton-model/damaged-files", test_damaged_files);
     return g_test_run();
 }
