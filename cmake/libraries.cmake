@@ -22,7 +22,7 @@ foreach(library whyseq_shared whyseq_static)
 endforeach()
 target_link_libraries(whyseq_shared PRIVATE ${library_dependencies})
 # By name, so that a project that links the archive need not find these packages again.
-set(static_dependencies ${WHYSEQ_DEPENDENCIES_LIBRARIES} csv ${OpenMP_C_LIB_NAMES} m)
+set(static_dependencies ${WHYSEQ_DEPENDENCIES_LIBRARIES} csv ${OpenMP_C_LIB_NAMES} m ${CMAKE_DL_LIBS})
 target_link_libraries(whyseq_static INTERFACE "$<BUILD_INTERFACE:${library_dependencies}>"
                                               "$<INSTALL_INTERFACE:${static_dependencies}>")
 add_library(whyseq::whyseq ALIAS whyseq_shared)

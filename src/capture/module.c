@@ -3,9 +3,10 @@
 #include "capture/module.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "capture/libdw.h"
 
 /* The addresses of a function or of a compilation unit. */
 typedef struct {
@@ -15,6 +16,8 @@ typedef struct {
 } Span;
 
 struct Module {
+    Libdw libdw;
+    Dwfl_Callbacks callbacks;
     Dwfl *session;
     Dwfl_Module *file;
     GArray *functions;
@@ -47,12 +50,12 @@ static const Span *find_span(const GArray *spans, uint64_t address)
 
 static void list_functions(Module *module)
 {
-    int count = dwfl_module_getsymtab(module->file);
+    int count = module->libdw.dwfl_module_getsymtab(module->file);
     for (int i = 1; i < count; i++) {
         GElf_Sym symbol;
         GElf_Addr start;
-        const char *name =
-            dwfl_module_getsym_info(module->file, i, &symbol, &start, NULL, NULL, NULL);
+        const char *name = module->libdw.dwfl_module_getsym_info(module->file, i, &symbol, &start,
+                                                                 NULL, NULL, NULL);
         if (!name || !*name || GELF_ST_TYPE(symbol.st_info) != STT_FUNC || !symbol.st_value)
             continue;
         Span span = {start, start + MAX(symbol.st_size, 1), name};
@@ -65,24 +68,29 @@ static void list_units(Module *module)
 {
     module->units = g_array_new(false, false, sizeof(Span));
     for (Dwarf_Die *unit = NULL;
-         (unit = dwfl_module_nextcu(module->file, unit, &module->unit_bias));) {
+         (unit = module->libdw.dwfl_module_nextcu(module->file, unit, &module->unit_bias));) {
         Dwarf_Addr base;
         Span span = {.unit = unit};
-        for (ptrdiff_t at = 0; (at = dwarf_ranges(unit, at, &base, &span.start, &span.end)) > 0;)
+        for (ptrdiff_t at = 0;
+             (at = module->libdw.dwarf_ranges(unit, at, &base, &span.start, &span.end)) > 0;)
             if (span.start && span.start < span.end)
                 g_array_append_val(module->units, span);
     }
     g_array_sort(module->units, compare_spans);
 }
 
-Module *module_open(const char *path)
+Module *module_open(const char *path, whyseq_error **error)
 {
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
-    Module *module = g_new0(Module, 1);
+    Libdw libdw;
+    if (!libdw_load(&libdw, error))
+        return NULL;
+    Module *module = g_new(Module, 1);
+    *module =
+        (Module){.libdw = libdw, .callbacks.find_debuginfo = libdw.dwfl_standard_find_debuginfo};
     module->functions = g_array_new(false, false, sizeof(Span));
-    module->session = dwfl_begin(&callbacks);
-    module->file = dwfl_report_elf(module->session, path, path, -1, 0, true);
-    dwfl_report_end(module->session, NULL, NULL);
+    module->session = module->libdw.dwfl_begin(&module->callbacks);
+    module->file = module->libdw.dwfl_report_elf(module->session, path, path, -1, 0, true);
+    module->libdw.dwfl_report_end(module->session, NULL, NULL);
     list_functions(module);
     return module;
 }
@@ -91,7 +99,7 @@ void module_free(Module *module)
 {
     g_array_unref(module->functions);
     g_clear_pointer(&module->units, g_array_unref);
-    dwfl_end(module->session);
+    module->libdw.dwfl_end(module->session);
     g_free(module);
 }
 
@@ -103,14 +111,14 @@ CodePlace module_find_function(Module *module, uint64_t address)
 
 /* clang gives line 0 to code that it made up, such as the hook at the head of a block. The line
  * of the block is then the next real one. Moves `address` there. */
-static int line_from(Dwarf_Die *unit, Dwarf_Addr *address)
+static int line_from(const Libdw *libdw, Dwarf_Die *unit, Dwarf_Addr *address)
 {
     enum {
         FARTHEST = 128
     };
     for (Dwarf_Addr at = *address; at < *address + FARTHEST; at++) {
         int line = 0;
-        if (dwarf_lineno(dwarf_getsrc_die(unit, at), &line) == 0 && line) {
+        if (libdw->dwarf_lineno(libdw->dwarf_getsrc_die(unit, at), &line) == 0 && line) {
             *address = at;
             return line;
         }
@@ -118,17 +126,18 @@ static int line_from(Dwarf_Die *unit, Dwarf_Addr *address)
     return 0;
 }
 
-static const char *inlined_function(Dwarf_Die *unit, Dwarf_Addr address)
+static const char *inlined_function(const Libdw *libdw, Dwarf_Die *unit, Dwarf_Addr address)
 {
     Dwarf_Die *scopes = NULL;
-    int count = dwarf_getscopes(unit, address, &scopes);
+    int count = libdw->dwarf_getscopes(unit, address, &scopes);
     const char *name = NULL;
     for (int i = 0; i < count && !name; i++) {
-        if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
+        if (libdw->dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
             continue;
         Dwarf_Attribute attribute;
-        name = dwarf_formstring(dwarf_attr_integrate(&scopes[i], DW_AT_linkage_name, &attribute));
-        name = name ? name : dwarf_diename(&scopes[i]);
+        name = libdw->dwarf_formstring(
+            libdw->dwarf_attr_integrate(&scopes[i], DW_AT_linkage_name, &attribute));
+        name = name ? name : libdw->dwarf_diename(&scopes[i]);
     }
     free(scopes);
     return name;
@@ -141,9 +150,9 @@ CodePlace module_find_line(Module *module, uint64_t address)
         list_units(module);
     Dwarf_Addr in_unit = address - module->unit_bias;
     const Span *span = find_span(module->units, in_unit);
-    if (!span || !(place.line = line_from(span->unit, &in_unit)))
+    if (!span || !(place.line = line_from(&module->libdw, span->unit, &in_unit)))
         return place;
-    const char *inlined = inlined_function(span->unit, in_unit);
+    const char *inlined = inlined_function(&module->libdw, span->unit, in_unit);
     place.function = inlined ? inlined : place.function;
     return place;
 }

@@ -1,13 +1,12 @@
 /* The symbols and source lines of one program or library. Addresses are as in its file. */
 #pragma once
 
-#include <glib.h>
-#include <stdint.h>
+#include "base/error.h"
 
 typedef struct Module Module;
 
-/* A file that cannot be read gives a module in which nothing is found. */
-Module *module_open(const char *path);
+/* A file that cannot be read gives a module in which nothing is found. Fails without libdw. */
+Module *module_open(const char *path, whyseq_error **error);
 void module_free(Module *module);
 
 /* What lies at an address. The text lives as long as the module. */

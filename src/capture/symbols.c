@@ -72,14 +72,17 @@ void symbols_refresh(Symbols *symbols)
     g_hash_table_foreach_remove(symbols->files, has_changed, NULL);
 }
 
-static CodeFile *open_file(Symbols *symbols, const char *path)
+static CodeFile *open_file(Symbols *symbols, const char *path, whyseq_error **error)
 {
     CodeFile *file = g_hash_table_lookup(symbols->files, path);
     if (file)
         return file;
+    Module *module = module_open(path, error);
+    if (!module)
+        return NULL;
     file = g_new0(CodeFile, 1);
     stat(path, &file->status);
-    file->module = module_open(path);
+    file->module = module;
     file->names = g_hash_table_new_full(NULL, NULL, NULL, code_name_free);
     g_hash_table_insert(symbols->files, g_strdup(path), file);
     return file;
@@ -131,7 +134,9 @@ static CodeName *name_place(Symbols *symbols, const char *path, CodePlace place,
 const CodeName *symbols_name(Symbols *symbols, const char *path, uint64_t address, bool is_branch,
                              whyseq_error **error)
 {
-    CodeFile *file = open_file(symbols, path);
+    CodeFile *file = open_file(symbols, path, error);
+    if (!file)
+        return NULL;
     void *key = GSIZE_TO_POINTER(2 * address + is_branch);
     CodeName *name = g_hash_table_lookup(file->names, key);
     if (name)
