@@ -26,16 +26,16 @@ endif()
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
-set(WHYSEQ_MODULES glib-2.0 jansson expat libcgraph)
+set(WHYSEQ_MODULES glib-2.0 jansson libcgraph)
 pkg_check_modules(WHYSEQ_DEPENDENCIES REQUIRED IMPORTED_TARGET GLOBAL ${WHYSEQ_MODULES})
-# Loaded when a recording needs it, so only its headers are used here.
-pkg_check_modules(WHYSEQ_LIBDW REQUIRED libdw)
+# These are loaded on first use, so only their headers are needed here.
+pkg_check_modules(WHYSEQ_ON_DEMAND REQUIRED expat libdw)
 
 # The library with its internal names, which the tests link.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 add_library(whyseq_objects OBJECT ${library_sources})
 target_include_directories(whyseq_objects PUBLIC include src PRIVATE recorder
-                                                             ${WHYSEQ_LIBDW_INCLUDE_DIRS})
+                                                             ${WHYSEQ_ON_DEMAND_INCLUDE_DIRS})
 target_compile_definitions(whyseq_objects PRIVATE WHYSEQ_VERSION="${PROJECT_VERSION}")
 set(library_dependencies PkgConfig::WHYSEQ_DEPENDENCIES OpenMP::OpenMP_C csv m ${CMAKE_DL_LIBS})
 target_link_libraries(whyseq_objects PUBLIC ${library_dependencies})

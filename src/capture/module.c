@@ -3,10 +3,24 @@
 #include "capture/module.h"
 
 #include <dwarf.h>
+#include <elfutils/libdwfl.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "capture/libdw.h"
+#include "base/on_demand.h"
+
+// clang-format off
+#define LIBDW(each) \
+    each(dwarf_attr_integrate) each(dwarf_diename) each(dwarf_formstring) each(dwarf_getscopes) \
+    each(dwarf_getsrc_die) each(dwarf_lineno) each(dwarf_ranges) each(dwarf_tag) each(dwfl_begin) \
+    each(dwfl_end) each(dwfl_module_getsym_info) each(dwfl_module_getsymtab) \
+    each(dwfl_module_nextcu) each(dwfl_report_elf) each(dwfl_report_end) \
+    each(dwfl_standard_find_debuginfo)
+// clang-format on
+
+typedef struct {
+    LIBDW(POINTER_TO)
+} Libdw;
 
 /* The addresses of a function or of a compilation unit. */
 typedef struct {
@@ -82,7 +96,7 @@ static void list_units(Module *module)
 Module *module_open(const char *path, whyseq_error **error)
 {
     Libdw libdw;
-    if (!libdw_load(&libdw, error))
+    if (!load_library("libdw.so.1", LIBDW(NAME_OF), &libdw, error))
         return NULL;
     Module *module = g_new(Module, 1);
     *module =

@@ -1,17 +1,12 @@
 /* GUITAR's event-flow graph: a list of events, then a square matrix of which may follow which. */
-#include <expat.h>
-
 #include "formats/graph_format.h"
-
-#define PARSE_BLOCK (1 << 20)
+#include "formats/xml.h"
 
 /* The vertex of event N is N + 1. */
 typedef struct {
     const GraphReading *reading;
-    XML_Parser parser;
+    XmlReader xml;
     whyseq_error *error;
-    GString *content; /* Since the last tag. */
-    bool has_root;
     char *event_id;
     bool is_initial, any_initial;
     uint32_t row, column;
@@ -22,11 +17,8 @@ static uint32_t event_count(const EfgReader *reader)
     return reader->reading->graph->vertices->len - 1;
 }
 
-/* Keeps the first error, after which the stopped parser reports one of its own. */
 #define fail_here(reader, ...)                                                                     \
-    ((reader)->error ? false                                                                       \
-                     : fail_at(&(reader)->error, (reader)->reading->input,                         \
-                               XML_GetCurrentLineNumber((reader)->parser), __VA_ARGS__))
+    fail_at(&(reader)->error, (reader)->reading->input, (reader)->xml.line, __VA_ARGS__)
 
 static void add_initial(Graph *graph, Event event)
 {
@@ -96,41 +88,24 @@ static const char *local_name(const char *name)
     return colon ? colon + 1 : name;
 }
 
-static void start_element(void *context, const char *name, G_GNUC_UNUSED const char **attributes)
+static bool start_element(void *context, const char *name)
 {
     EfgReader *reader = context;
-    g_string_truncate(reader->content, 0);
-    bool is_root = !reader->has_root;
-    reader->has_root = true;
-    if (is_root && !g_str_equal(local_name(name), "EFG")) {
-        fail_here(reader, "this XML starts with <%s>, not <EFG>; " GRAPH_FORMATS, name);
-        XML_StopParser(reader->parser, false);
-    }
+    return reader->xml.depth > 1 || g_str_equal(local_name(name), "EFG") ||
+           fail_here(reader, "this XML starts with <%s>, not <EFG>; " GRAPH_FORMATS, name);
 }
 
-static void end_element(void *context, const char *name)
+static bool end_element(void *context, const char *name, const char *content)
 {
-    EfgReader *reader = context;
-    if (!end_named(reader, local_name(name), g_strstrip(reader->content->str)))
-        XML_StopParser(reader->parser, false);
-    g_string_truncate(reader->content, 0);
-}
-
-static void add_content(void *context, const char *text, int length)
-{
-    g_string_append_len(((EfgReader *)context)->content, text, length);
+    return end_named(context, local_name(name), content);
 }
 
 static bool parse(EfgReader *reader)
 {
     const GraphReading *reading = reader->reading;
-    for (size_t done = 0; done < reading->length; done += PARSE_BLOCK) {
-        size_t left = reading->length - done;
-        if (!XML_Parse(reader->parser, reading->text + done, (int)MIN(left, PARSE_BLOCK),
-                       left <= PARSE_BLOCK))
-            return fail_here(reader, "malformed XML (%s); export the graph again",
-                             XML_ErrorString(XML_GetErrorCode(reader->parser)));
-    }
+    g_autoptr(whyseq_error) cause = NULL;
+    if (!xml_read(&reader->xml, reading->text, reading->length, &cause))
+        return !reader->error && fail_here(reader, "%s", whyseq_error_message(cause));
     if (reader->row != event_count(reader))
         return fail_here(reader, "the matrix has %u rows, but needs one for each of the %u events",
                          reader->row, event_count(reader));
@@ -147,13 +122,8 @@ static bool parse(EfgReader *reader)
 
 bool graph_read_efg(const GraphReading *reading, whyseq_error **error)
 {
-    EfgReader reader = {reading, XML_ParserCreate("UTF-8"), .content = g_string_new(NULL)};
-    XML_SetUserData(reader.parser, &reader);
-    XML_SetElementHandler(reader.parser, start_element, end_element);
-    XML_SetCharacterDataHandler(reader.parser, add_content);
+    EfgReader reader = {reading, .xml = {start_element, end_element, &reader}};
     bool parsed = parse(&reader);
-    XML_ParserFree(reader.parser);
-    g_string_free(reader.content, true);
     g_free(reader.event_id);
     return parsed || fail_with(error, reader.error);
 }

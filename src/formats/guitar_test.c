@@ -1,63 +1,34 @@
 /* A GUITAR test case: one run, whose events are the steps' EventIds. */
-#include <expat.h>
-
 #include "formats/format.h"
 #include "formats/text.h"
+#include "formats/xml.h"
 
 typedef struct {
-    const Reading *reading;
-    XML_Parser parser;
-    uint64_t blank_lines; /* Before what the parser was given. */
-    unsigned depth;
-    GString *text;
+    XmlReader xml;
+    Alphabet *alphabet;
     EventBuffer buffer;
-    whyseq_error *error;
+    whyseq_error **error;
 } TestCase;
 
-static void on_start(void *data, const char *name, G_GNUC_UNUSED const char **attributes)
+static bool start_element(void *context, const char *name)
 {
-    TestCase *test = data;
-    g_string_truncate(test->text, 0);
-    if (test->depth++ == 0 && g_ascii_strcasecmp(name, "TestCase") != 0) {
-        fail(&test->error, WHYSEQ_ERROR_INPUT, "a GUITAR test case is a <TestCase>, not <%s>",
-             name);
-        XML_StopParser(test->parser, false);
-    }
+    const TestCase *test = context;
+    return test->xml.depth > 1 || g_ascii_strcasecmp(name, "TestCase") == 0 ||
+           fail(test->error, WHYSEQ_ERROR_INPUT, "a GUITAR test case is a <TestCase>, not <%s>",
+                name);
 }
 
-static void on_text(void *data, const char *text, int length)
-{
-    g_string_append_len(((TestCase *)data)->text, text, length);
-}
-
-static void on_end(void *data, const char *name)
+static bool end_element(void *context, const char *name, const char *event)
 {
     enum {
         DEPTH_OF_EVENT = 3
     };
-    TestCase *test = data;
-    if (test->depth-- != DEPTH_OF_EVENT || g_ascii_strcasecmp(name, "EventId") != 0)
-        return;
-    const char *event = g_strstrip(test->text->str);
-    if (!*event)
-        fail(&test->error, WHYSEQ_ERROR_INPUT, "the <EventId> is empty");
-    if (test->error || !event_buffer_add(&test->buffer, test->reading->sink->runs->alphabet, event,
-                                         strlen(event), &test->error))
-        XML_StopParser(test->parser, false);
-}
-
-static bool parse(TestCase *test, const char *text, size_t length, whyseq_error **error)
-{
-    XML_SetUserData(test->parser, test);
-    XML_SetElementHandler(test->parser, on_start, on_end);
-    XML_SetCharacterDataHandler(test->parser, on_text);
-    if (XML_Parse(test->parser, text, (int)length, true) == XML_STATUS_OK)
+    TestCase *test = context;
+    if (test->xml.depth != DEPTH_OF_EVENT || g_ascii_strcasecmp(name, "EventId") != 0)
         return true;
-    fail(&test->error, WHYSEQ_ERROR_INPUT, "this is not valid XML: %s",
-         XML_ErrorString(XML_GetErrorCode(test->parser)));
-    fail_with(error, test->error);
-    return fail_within_line(error, test->reading->input,
-                            test->blank_lines + XML_GetCurrentLineNumber(test->parser));
+    if (!*event)
+        return fail(test->error, WHYSEQ_ERROR_INPUT, "the <EventId> is empty");
+    return event_buffer_add(&test->buffer, test->alphabet, event, strlen(event), test->error);
 }
 
 static bool read_test(const Reading *reading, whyseq_error **error)
@@ -68,16 +39,16 @@ static bool read_test(const Reading *reading, whyseq_error **error)
         return false;
     if (!check_record_size(length, error))
         return fail_within_line(error, reading->input, 1);
-    g_autoptr(GString) cell = g_string_new(NULL);
-    TestCase test = {reading, XML_ParserCreate("UTF-8"), .text = cell};
+    TestCase test = {.xml = {start_element, end_element, &test},
+                     .alphabet = reading->sink->runs->alphabet,
+                     .error = error};
     g_autofree char *id = input_stem(reading->input);
     Run run = {.line = 1, .id = id};
     size_t blank = strspn(text, " \t\r\n"); /* XML allows nothing before its declaration. */
-    test.blank_lines = count_lines(text, blank);
-    bool read = parse(&test, text + blank, length - blank, error);
+    bool read = xml_read(&test.xml, text + blank, length - blank, error) ||
+                fail_within_line(error, reading->input, count_lines(text, blank) + test.xml.line);
     event_buffer_lend(&test.buffer, &run);
     read = read && sink_add(reading, &run, error);
-    XML_ParserFree(test.parser);
     event_buffer_clear(&test.buffer);
     return read;
 }
