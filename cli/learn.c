@@ -42,24 +42,14 @@ static void print_quality(const whyseq_quality *quality, FILE *stream)
         fputs("That accuracy is no better than always giving the commonest verdict.\n", stream);
 }
 
-static size_t count_labelled(const whyseq_runs *runs)
-{
-    size_t count = 0;
-    for (size_t index = 0; index < whyseq_runs_count(runs); index++)
-        count += whyseq_runs_verdict(runs, index) != WHYSEQ_UNKNOWN;
-    return count;
-}
-
 static bool learn_into(const Invocation *invocation, const LearnOptions *chosen,
                        whyseq_output *output)
 {
-    g_autoptr(whyseq_runs) runs = read_runs(invocation, 0);
-    if (!runs)
-        return false;
     whyseq_quality quality;
     g_autoptr(whyseq_model) model =
-        whyseq_learn(runs, invocation->learner, invocation->learning, invocation->control,
-                     chosen->validate ? &quality : NULL, invocation->error);
+        whyseq_learn_files(invocation->arguments, invocation->argument_count, invocation->reading,
+                           invocation->learner, invocation->learning, invocation->control,
+                           chosen->validate ? &quality : NULL, invocation->error);
     if (!model)
         return false;
     whyseq_model_write(model, whyseq_output_stream(output));
@@ -68,7 +58,7 @@ static bool learn_into(const Invocation *invocation, const LearnOptions *chosen,
     terminal_clear_progress();
     FILE *summary = whyseq_output_stream(output) == stdout ? stderr : stdout;
     fprintf(summary, "Learned %s from %zu runs over %zu events.\n", whyseq_model_learner(model),
-            count_labelled(runs), whyseq_model_event_count(model));
+            whyseq_model_run_count(model), whyseq_model_event_count(model));
     if (chosen->validate)
         print_quality(&quality, summary);
     return true;

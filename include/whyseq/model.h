@@ -44,6 +44,13 @@ WHYSEQ_API whyseq_model *whyseq_learn(const whyseq_runs *runs, const char *learn
                                       const whyseq_settings *learning,
                                       const whyseq_control *control, whyseq_quality *held_out,
                                       whyseq_error **error);
+/** Does what `whyseq learn` does: whyseq_runs_read and then whyseq_learn, with the errors of both.
+ * It holds one copy of the runs while it trains, rather than two. */
+WHYSEQ_API whyseq_model *whyseq_learn_files(const char *const *paths, size_t path_count,
+                                            const whyseq_settings *reading, const char *learner,
+                                            const whyseq_settings *learning,
+                                            const whyseq_control *control, whyseq_quality *held_out,
+                                            whyseq_error **error);
 
 WHYSEQ_API void whyseq_model_free(whyseq_model *model);
 
@@ -56,6 +63,8 @@ WHYSEQ_API bool whyseq_model_save(const whyseq_model *model, const char *path,
 WHYSEQ_API whyseq_model *whyseq_model_load(const char *path, whyseq_error **error);
 
 WHYSEQ_API const char *whyseq_model_learner(const whyseq_model *model);
+/** How many labelled runs it was trained on. */
+WHYSEQ_API size_t whyseq_model_run_count(const whyseq_model *model);
 WHYSEQ_API size_t whyseq_model_event_count(const whyseq_model *model);
 /** The model's event names, in sorted order from 0. */
 WHYSEQ_API const char *whyseq_model_event(const whyseq_model *model, size_t index);

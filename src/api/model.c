@@ -12,22 +12,42 @@ whyseq_learner_info whyseq_learner_at(size_t index)
     return (whyseq_learner_info){(*catalog)->name, (*catalog)->summary, (*catalog)->options};
 }
 
+/* Frees `spent`, which is NULL or `runs`, as soon as it has been copied. */
+static whyseq_model *learn(const Dataset *runs, Dataset *spent, Recipe recipe,
+                           const whyseq_control *control, whyseq_quality *held_out,
+                           whyseq_error **error)
+{
+    g_auto(Job) job = job_begin(control);
+    size_t given_count = runs->count;
+    g_autoptr(Dataset) canonical =
+        check_learnable(runs, error) ? dataset_canonical(runs, error) : NULL;
+    whyseq_runs_free(spent);
+    recipe.catalog = learner_catalog();
+    recipe.job = &job;
+    recipe.validate = held_out != NULL;
+    whyseq_model *model =
+        canonical ? trained_learn_canonical(canonical, given_count, &recipe, error) : NULL;
+    if (model && held_out)
+        *held_out = model->held_out;
+    return model;
+}
+
 whyseq_model *whyseq_learn(const whyseq_runs *runs, const char *learner,
                            const whyseq_settings *learning, const whyseq_control *control,
                            whyseq_quality *held_out, whyseq_error **error)
 {
-    if (!check_learnable(runs, error))
-        return NULL;
-    g_auto(Job) job = job_begin(control);
-    Recipe recipe = {.spec = learner,
-                     .settings = learning,
-                     .catalog = learner_catalog(),
-                     .job = &job,
-                     .validate = held_out != NULL};
-    whyseq_model *model = trained_learn(runs, &recipe, error);
-    if (model && held_out)
-        *held_out = model->held_out;
-    return model;
+    return learn(runs, NULL, (Recipe){.spec = learner, .settings = learning}, control, held_out,
+                 error);
+}
+
+whyseq_model *whyseq_learn_files(const char *const *paths, size_t path_count,
+                                 const whyseq_settings *reading, const char *learner,
+                                 const whyseq_settings *learning, const whyseq_control *control,
+                                 whyseq_quality *held_out, whyseq_error **error)
+{
+    Dataset *runs = whyseq_runs_read(paths, path_count, reading, control, error);
+    Recipe recipe = {.spec = learner, .settings = learning};
+    return runs ? learn(runs, runs, recipe, control, held_out, error) : NULL;
 }
 
 void whyseq_model_write(const whyseq_model *model, FILE *stream)
@@ -63,6 +83,14 @@ whyseq_model *whyseq_model_load(const char *path, whyseq_error **error)
 const char *whyseq_model_learner(const whyseq_model *model)
 {
     return model->model->learner->name;
+}
+
+size_t whyseq_model_run_count(const whyseq_model *model)
+{
+    size_t count = 0;
+    for (whyseq_verdict verdict = WHYSEQ_PASS; verdict < WHYSEQ_VERDICT_COUNT; verdict++)
+        count += model->run_counts[verdict];
+    return count;
 }
 
 size_t whyseq_model_event_count(const whyseq_model *model)

@@ -89,20 +89,20 @@ static bool measure_held_out(whyseq_model *trained, const char *spec, const Trai
     return true;
 }
 
-whyseq_model *trained_learn(const Dataset *runs, const Recipe *recipe, whyseq_error **error)
+whyseq_model *trained_learn_canonical(Dataset *canonical, size_t given_count, const Recipe *recipe,
+                                      whyseq_error **error)
 {
     const char *spec = recipe->spec ? recipe->spec : "auto";
     g_autoptr(whyseq_model) trained = g_new0(whyseq_model, 1);
     trained->settings =
         spec_qualify((const char *[]){spec, NULL}, recipe->settings, recipe->catalog, error);
-    g_autoptr(Dataset) canonical = trained->settings ? dataset_canonical(runs, error) : NULL;
-    if (!canonical)
+    if (!trained->settings)
         return NULL;
     trained->alphabet = dataset_release_alphabet(canonical);
     trained->seed = recipe->job->seed;
     trained->tallies = survey_events(canonical);
     dataset_count_verdicts(canonical, trained->run_counts);
-    bool separable = recipe->job->quiet || note_flaws(canonical, runs->count, recipe->job);
+    bool separable = recipe->job->quiet || note_flaws(canonical, given_count, recipe->job);
 
     g_autofree Judgement *held_out =
         recipe->validate && separable ? g_new0(Judgement, canonical->count) : NULL;
@@ -116,6 +116,12 @@ whyseq_model *trained_learn(const Dataset *runs, const Recipe *recipe, whyseq_er
         return NULL;
     trained->explanation = model_explain(trained->model);
     return g_steal_pointer(&trained);
+}
+
+whyseq_model *trained_learn(const Dataset *runs, const Recipe *recipe, whyseq_error **error)
+{
+    g_autoptr(Dataset) canonical = dataset_canonical(runs, error);
+    return canonical ? trained_learn_canonical(canonical, runs->count, recipe, error) : NULL;
 }
 
 Event *trained_event_map(const whyseq_model *trained, const Alphabet *alphabet)

@@ -32,6 +32,9 @@ bool check_learnable(const Dataset *runs, whyseq_error **error);
 
 /* Trains on the labelled ones of any runs. Unlike whyseq_learn it accepts a single class. */
 whyseq_model *trained_learn(const Dataset *runs, const Recipe *recipe, whyseq_error **error);
+/* The same from dataset_canonical's copy of `given_count` runs, whose alphabet it takes. */
+whyseq_model *trained_learn_canonical(Dataset *canonical, size_t given_count, const Recipe *recipe,
+                                      whyseq_error **error);
 
 /* Judges runs over any alphabet. A run with an event that the model never saw is WHYSEQ_UNKNOWN at
  * that step, unless an earlier step is blocked. */

@@ -24,13 +24,21 @@ void dataset_sort(Dataset *dataset)
 {
     if (dataset->count == 0)
         return;
-    g_autofree Run *unsorted = g_memdup2(dataset->runs, dataset->count * sizeof(Run));
+    Run *runs = dataset->runs;
     g_autofree HashedRun *order = g_new(HashedRun, dataset->count);
     for (size_t index = 0; index < dataset->count; index++)
-        order[index] = (HashedRun){run_hash(&unsorted[index]), &unsorted[index]};
+        order[index] = (HashedRun){run_hash(&runs[index]), &runs[index]};
     qsort(order, dataset->count, sizeof *order, compare_hashed);
-    for (size_t index = 0; index < dataset->count; index++)
-        dataset->runs[index] = *order[index].run;
+    /* In place, one cycle of the permutation at a time. */
+    for (size_t first = 0; first < dataset->count; first++) {
+        Run displaced = runs[first];
+        for (size_t index = first; order[index].run;) {
+            size_t source = (size_t)(order[index].run - runs);
+            order[index].run = NULL;
+            runs[index] = source == first ? displaced : runs[source];
+            index = source;
+        }
+    }
 }
 
 size_t dataset_group_end(const Dataset *dataset, size_t first)
@@ -57,16 +65,23 @@ static Alphabet *sorted_events_of(const Dataset *dataset)
     return alphabet_sorted(alphabet);
 }
 
-Dataset *dataset_canonical(const Dataset *dataset, whyseq_error **error)
+static Dataset *copy_labelled(const Dataset *dataset, whyseq_error **error)
 {
     g_autoptr(Dataset) labelled = dataset_view(dataset);
+    if (!dataset_reserve_runs(labelled, dataset->count + 1, error))
+        return NULL;
     for (size_t index = 0; index < dataset->count; index++)
         if (dataset->runs[index].verdict != WHYSEQ_UNKNOWN)
             dataset_borrow(labelled, &dataset->runs[index]);
     g_autoptr(Alphabet) alphabet = sorted_events_of(labelled);
-    g_autoptr(Dataset) canonical = dataset_new(alphabet);
-    if (!dataset_add_all(canonical, labelled, error))
-        return NULL;
-    dataset_sort(canonical);
-    return g_steal_pointer(&canonical);
+    g_autoptr(Dataset) copy = dataset_new(alphabet);
+    return dataset_add_all(copy, labelled, error) ? g_steal_pointer(&copy) : NULL;
+}
+
+Dataset *dataset_canonical(const Dataset *dataset, whyseq_error **error)
+{
+    Dataset *canonical = copy_labelled(dataset, error);
+    if (canonical)
+        dataset_sort(canonical);
+    return canonical;
 }

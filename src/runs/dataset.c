@@ -191,6 +191,8 @@ bool dataset_add(Dataset *dataset, const Run *run, whyseq_error **error)
 
 bool dataset_add_all(Dataset *dataset, const Dataset *source, whyseq_error **error)
 {
+    if (source->count && !dataset_reserve_runs(dataset, source->count, error))
+        return false;
     g_autofree Event *map = alphabet_map(source->alphabet, dataset->alphabet);
     for (size_t index = 0; index < source->count; index++) {
         const Run *run = &source->runs[index];

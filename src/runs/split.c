@@ -53,6 +53,10 @@ static Dataset *select_runs(const Dataset *dataset, const uint8_t *folds, unsign
                             bool inside)
 {
     Dataset *view = dataset_view(dataset);
+    size_t count = 0;
+    for (size_t index = 0; index < dataset->count; index++)
+        count += (folds[index] == fold) == inside;
+    dataset_reserve_runs(view, count, NULL);
     for (size_t index = 0; index < dataset->count; index++)
         if ((folds[index] == fold) == inside)
             dataset_borrow(view, &dataset->runs[index]);
