@@ -1,4 +1,4 @@
-#include "learn/edsm/choices.h"
+#include "learn/edsm/dense_merger.h"
 #include "learn/edsm/ladder.h"
 #include "support/fixtures.h"
 #include "support/random_automata.h"
@@ -77,7 +77,7 @@ static uint32_t node_below(const Partition *partition, uint32_t node, Event even
 static void compare_merges(const Dataset *runs, Random *random)
 {
     g_auto(PrefixTree) tree = {0};
-    g_assert_true(prefix_tree_build(&tree, runs, 1000, NULL));
+    g_assert_true(prefix_tree_plan(&tree, runs, 1000, NULL));
     Evidence evidence = evidence_of(&tree, 0);
     for (int votes = -SURE_VOTES; votes <= SURE_VOTES; votes++)
         evidence.node_bits[VOTE_BAD][SURE_VOTES + votes] = votes ? -1 : 0;
@@ -117,6 +117,62 @@ static void test_merges_match_the_reference(void)
         g_autoptr(Dataset) runs = runs_of_target(target, 60, 6, seed);
         Random random = random_new(seed, 2);
         compare_merges(runs, &random);
+    }
+}
+
+static const Hypothesis *choice_of(const GArray *choices, uint32_t target)
+{
+    for (size_t index = 0; index < choices->len; index++)
+        if (g_array_index(choices, Hypothesis, index).decision.target == target)
+            return &g_array_index(choices, Hypothesis, index);
+    return NULL;
+}
+
+/* Makes random decisions, and before each has both mergers make every possible one. Returns how
+ * many of the refusals the dense merger foresaw. */
+static unsigned compare_mergers(const PrefixTree *tree, Random *random)
+{
+    Evidence evidence = evidence_of(tree, 0);
+    g_autoptr(Merger) merger = merger_new(tree, &evidence, NULL);
+    g_autoptr(DenseMerger) dense = dense_merger_new(tree, &evidence, NULL);
+    g_autoptr(GArray) choices = g_array_new(false, false, sizeof(Hypothesis));
+    Hypothesis from = NO_DECISIONS, next, chosen;
+    unsigned foreseen = 0;
+    for (size_t depth = 0; dense_merger_list_choices(dense, depth, (Outlook){depth % 5, 10},
+                                                     g_array_set_size(choices, 0));
+         depth++, from = chosen) {
+        uint32_t edge = g_array_index(choices, Hypothesis, 0).decision.edge;
+        for (uint32_t target = from.states + 1; target >= ROOT; target--) {
+            bool allowed = hypothesis_extend(merger, &from, (Decision){edge, target}, &next);
+            dense_merger_decide(dense, depth, (Decision){edge, target});
+            const Hypothesis *made = dense_merger_at(dense, depth + 1),
+                             *listed = choice_of(choices, target);
+            g_assert_cmpint(made != NULL, ==, allowed);
+            foreseen += !listed;
+            if (!allowed)
+                continue;
+            g_assert_cmpfloat_with_epsilon(made->gain, next.gain, 0.05);
+            g_assert_nonnull(listed);
+            if (target > from.states || random_below(random, 2))
+                chosen = next;
+        }
+        merger_decide(merger, chosen.decision);
+        dense_merger_decide(dense, depth, chosen.decision);
+    }
+    g_assert_cmpuint(merger_heaviest(merger, &(uint32_t){0}, 1), ==, 0);
+    return foreseen;
+}
+
+static void test_dense_merging_matches(void)
+{
+    for (uint32_t longest = 3; longest <= 13; longest++) {
+        g_autoptr(Dfa) target = random_target(20, 2, longest);
+        g_autoptr(Dataset) runs = runs_of_target(target, 40 * longest, longest, 1);
+        g_auto(PrefixTree) tree = {0};
+        g_assert_true(prefix_tree_plan(&tree, runs, 1000, NULL) && prefix_tree_grow(&tree, NULL));
+        g_assert_true(dense_merger_suits(&tree));
+        Random random = random_new(longest, 2);
+        g_assert_cmpuint(compare_mergers(&tree, &random), >, 0);
     }
 }
 
@@ -261,6 +317,7 @@ static void test_limit_of_states(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/edsm/dense-merging-matches", test_dense_merging_matches);
     g_test_add_func("/edsm/merges-match-the-reference", test_merges_match_the_reference);
     g_test_add_func("/edsm/recovers-the-target", test_recovers_the_target);
     g_test_add_func("/edsm/search-beats-greedy-merging", test_search_beats_greedy_merging);

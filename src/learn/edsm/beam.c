@@ -14,6 +14,8 @@
 #define EXTRA_LEVELS 4
 #define OVERWHELMING_BITS 60.0
 #define CHUNK 64
+/* Some of a dense beam's hypotheses turn out to be refused. */
+#define NARROWEST_DENSE 16
 
 /* A hypothesis that has no blue node left. */
 typedef struct {
@@ -44,11 +46,16 @@ static double score_of(const Search *search, const Hypothesis *child)
     return child->merit - search->edge_bits[child->states];
 }
 
-static Finish finish_at(const Search *search, size_t index)
+static Finish finish_as(const Search *search, size_t index, const Hypothesis *end)
 {
     size_t level = lineage_depth(&search->lineage);
-    const Hypothesis *end = lineage_at(&search->lineage, level, index);
     return (Finish){level, index, end->gain - edge_prior_bits(search->prior, end->states, level)};
+}
+
+static Finish finish_at(const Search *search, size_t index)
+{
+    const Lineage *lineage = &search->lineage;
+    return finish_as(search, index, lineage_at(lineage, lineage_depth(lineage), index));
 }
 
 static void keep_better(Finish *best, Finish rival)
@@ -73,8 +80,12 @@ static double doubt_among(const Search *search, const GArray *choices, size_t fi
     return total ? log2(total) - weighted / total : 0;
 }
 
-static void expand(const Search *search, Merger *merger, size_t index, Chunk *chunk)
+static void expand(Search *search, int worker, size_t index, Chunk *chunk)
 {
+    Merger *merger = lineage_walk(&search->lineage, worker, lineage_depth(&search->lineage), index);
+    if (!merger)
+        return;
+    merger->work = 0; /* The way here depends on the worker, so only the expansion counts. */
     uint32_t edges[MOST_BLUES];
     size_t most = search->work < search->beam->work ? search->beam->blues : 1;
     size_t edge_count = merger_heaviest(merger, edges, most);
@@ -95,23 +106,33 @@ static void expand(const Search *search, Merger *merger, size_t index, Chunk *ch
             g_array_set_size(children, rival);
         least_doubt = MIN(least_doubt, doubt);
     }
+    chunk->work += merger->work;
+}
+
+static void expand_densely(Search *search, int worker, size_t index, Chunk *chunk)
+{
+    size_t level = lineage_depth(&search->lineage), first = chunk->children->len;
+    DenseMerger *merger = lineage_walk_densely(&search->lineage, worker, level, index);
+    const Hypothesis *from = dense_merger_at(merger, level);
+    if (!from)
+        return;
+    Outlook outlook = {search->beam->blues - 1,
+                       exp2(search->edge_bits[from->states] - search->edge_bits[from->states + 1])};
+    uint64_t work = dense_merger_list_choices(merger, level, outlook, chunk->children);
+    if (!work)
+        keep_better(&chunk->best, finish_as(search, index, from));
+    chunk->work += work;
+    for (size_t child = first; child < chunk->children->len; child++)
+        g_array_index(chunk->children, Hypothesis, child).parent = index;
 }
 
 static void expand_chunk(void *context, size_t number, int worker)
 {
     Search *search = context;
-    Lineage *lineage = &search->lineage;
     Chunk chunk = {g_array_new(false, false, sizeof(Hypothesis)), {.score = -INFINITY}};
-    size_t end = MIN((number + 1) * CHUNK, lineage_width(lineage));
-    for (size_t index = number * CHUNK; index < end && !job_should_stop(search->job); index++) {
-        Merger *merger = lineage_walk(lineage, worker, lineage_depth(lineage), index);
-        if (!merger)
-            break;
-        /* The way here depends on the worker, so only the expansion counts as work. */
-        merger->work = 0;
-        expand(search, merger, index, &chunk);
-        chunk.work += merger->work;
-    }
+    size_t end = MIN((number + 1) * CHUNK, lineage_width(&search->lineage));
+    for (size_t index = number * CHUNK; index < end && !job_should_stop(search->job); index++)
+        (search->beam->dense ? expand_densely : expand)(search, worker, index, &chunk);
     search->chunks[number] = chunk;
 }
 
@@ -182,7 +203,8 @@ static bool advance(Search *search)
     double work_each = (search->work - work_before + 1) / (double)lineage_width(&search->lineage);
     double affordable = (beam->work - search->work) * LEVEL_SHARE / work_each;
     Hypothesis *chosen = (Hypothesis *)children->data;
-    size_t count = select_best(search, chosen, children->len, CLAMP(affordable, 1, beam->width));
+    size_t count = select_best(search, chosen, children->len,
+                               CLAMP(affordable, beam->dense ? NARROWEST_DENSE : 1, beam->width));
     bool overtaken = search->best.score > -INFINITY &&
                      lineage_depth(&search->lineage) >= search->best.level + EXTRA_LEVELS;
     if (!count || overtaken || search->work > beam->work + beam->last_work ||
@@ -197,7 +219,7 @@ static bool advance(Search *search)
 static void follow_opening(Search *search)
 {
     Lineage *lineage = &search->lineage;
-    g_auto(Guide) guide = guide_new(search->beam->opening, lineage->tree);
+    g_auto(Guide) guide = guide_new(search->beam->guide, lineage->tree);
     while (finish_at(search, 0).score < OVERWHELMING_BITS) {
         Merger *merger = lineage_walk(lineage, 0, lineage_depth(lineage), 0);
         uint32_t edge = 0;
@@ -221,7 +243,9 @@ Dfa *beam_search(const PrefixTree *tree, const EdgePrior *prior, const Beam *bea
                      edge_bits,
                      .best.score = -INFINITY};
     search.lineage.evidence.alike_bits += beam->boldness;
-    if (beam->opening)
+    if (beam->dense)
+        search.lineage.familiar = beam->guide;
+    else if (beam->guide)
         follow_opening(&search);
     while (advance(&search))
         ;
@@ -230,7 +254,9 @@ Dfa *beam_search(const PrefixTree *tree, const EdgePrior *prior, const Beam *bea
     size_t unfinished = *finished ? 0 : lineage_width(&search.lineage);
     for (size_t index = 0; index < unfinished; index++)
         keep_better(&search.best, finish_at(&search, index));
-    Merger *merger = lineage_walk(&search.lineage, 0, search.best.level, search.best.index);
+    Merger *merger = *finished || !beam->dense
+                         ? lineage_walk(&search.lineage, 0, search.best.level, search.best.index)
+                         : NULL;
     g_autoptr(Dfa) dfa = merger ? merger_automaton(merger, error) : NULL;
     return lineage_end(&search.lineage, error) ? g_steal_pointer(&dfa) : NULL;
 }

@@ -6,24 +6,34 @@
 /* Enough to win a tie: most events leave most states of a program alone. */
 #define LOOP_BITS 0.01F
 
+Hypothesis hypothesis_after(const Hypothesis *from, Decision decision, const Tally *tally,
+                            const Evidence *evidence, uint32_t event_count)
+{
+    Hypothesis after = *from;
+    after.decision = decision;
+    if (decision.target > from->states) {
+        double lateness = CLAMP(from->gain / (evidence->total + 1), 0, 1);
+        after.merit -= (float)(LATE_PROMOTION_BITS * lateness * lateness);
+        after.states++;
+        return after;
+    }
+    after.gain += tally->bits;
+    after.merit += (float)tally_merit(tally, evidence);
+    if (decision.edge - decision.target * event_count < event_count)
+        after.merit += LOOP_BITS;
+    return after;
+}
+
 bool hypothesis_extend(Merger *merger, const Hypothesis *from, Decision decision,
                        Hypothesis *extended)
 {
-    *extended = *from;
-    extended->decision = decision;
-    if (decision.target > from->states) {
-        double lateness = CLAMP(from->gain / (merger->evidence->total + 1), 0, 1);
-        extended->merit -= (float)(LATE_PROMOTION_BITS * lateness * lateness);
-        return ++extended->states < merger->tree.first_plain;
-    }
-    Tally tally = merger_try(merger, decision);
-    if (tally.refused)
-        return false;
-    extended->gain += tally.bits;
-    extended->merit += (float)tally_merit(&tally, merger->evidence);
-    if (decision.target == decision.edge / merger->tree.event_count)
-        extended->merit += LOOP_BITS;
-    return true;
+    Tally tally = {.refused = decision.target >= merger->tree.first_plain};
+    if (decision.target <= from->states)
+        tally = merger_try(merger, decision);
+    if (!tally.refused)
+        *extended =
+            hypothesis_after(from, decision, &tally, merger->evidence, merger->tree.event_count);
+    return !tally.refused;
 }
 
 void list_choices(Merger *merger, const Hypothesis *from, uint32_t edge, GArray *choices)

@@ -14,6 +14,9 @@ typedef struct {
 
 #define NO_DECISIONS ((Hypothesis){.states = 1})
 
+/* `tally` is what the decision gains, unless it promotes. */
+Hypothesis hypothesis_after(const Hypothesis *from, Decision decision, const Tally *tally,
+                            const Evidence *evidence, uint32_t event_count);
 /* `merger` stands at `from`. Returns false if the decision is refused, or needs one state too many.
  */
 bool hypothesis_extend(Merger *merger, const Hypothesis *from, Decision decision,

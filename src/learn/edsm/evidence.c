@@ -13,14 +13,11 @@
 /* What an automaton of the expected size costs for its size alone. The cost grows with the cube, so
  * that no search puts off merging for ever. */
 #define SIZE_BITS 4.0
+#define TABULATED 1024 /* Factorials. */
 
 static void weigh_votes(Evidence *evidence, const PrefixTree *tree, int kind, double noise)
 {
-    double in_favour = 0, against = 0;
-    for (uint32_t node = ROOT; node < tree->node_count; node++) {
-        in_favour += tree->votes[node].of[kind] > 0;
-        against += tree->votes[node].of[kind] < 0;
-    }
+    double in_favour = tree->nodes_for[kind], against = tree->nodes_against[kind];
     if (!in_favour || !against)
         return;
     double share = in_favour / (in_favour + against);
@@ -59,9 +56,8 @@ double tally_merit(const Tally *tally, const Evidence *evidence)
 
 EdgePrior edge_prior_new(size_t state_limit, double expected_states)
 {
-    size_t largest = 4 * state_limit + 64;
-    EdgePrior prior = {g_new0(double, largest + 1), largest, expected_states};
-    for (size_t number = 2; number <= largest; number++)
+    EdgePrior prior = {g_new0(double, TABULATED), 4 * state_limit + 64, expected_states};
+    for (size_t number = 2; number < TABULATED; number++)
         prior.log_factorials[number] = prior.log_factorials[number - 1] + log2((double)number);
     return prior;
 }
@@ -71,16 +67,23 @@ void edge_prior_clear(EdgePrior *prior)
     g_free(prior->log_factorials);
 }
 
+static double log_factorial(const EdgePrior *prior, size_t number)
+{
+    int sign;
+    return number < TABULATED ? prior->log_factorials[number]
+                              : lgamma_r((double)number + 1, &sign) * M_LOG2E;
+}
+
 /* In an automaton of n states, an edge leads to a given known state with chance 1 / n, and else to
  * a new one. The likeliest n stands in for the sum over all. */
 double edge_prior_bits(const EdgePrior *prior, size_t states, size_t edges)
 {
-    const double *logs = prior->log_factorials;
     double fewest = INFINITY;
     for (size_t size = states; size <= prior->largest; size += 1 + size / 32) {
         double relative = (double)size / prior->expected_states;
-        double bits = (double)(edges + 2) * (logs[size] - logs[size - 1]) -
-                      (logs[size] - logs[size - states]) +
+        double orders = log_factorial(prior, size);
+        double bits = (double)(edges + 2) * (orders - log_factorial(prior, size - 1)) -
+                      (orders - log_factorial(prior, size - states)) +
                       SIZE_BITS * relative * relative * relative;
         if (bits > fewest + 1)
             break;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "learn/edsm/beam.h"
+#include "learn/edsm/dense_merger.h"
 #include "learn/edsm/detours.h"
 #include "model/annealing.h"
 
@@ -14,6 +15,8 @@
  * and this many more rungs come within a few bits of it. */
 #define SETTLED_GUESSES 0.1
 #define CONFIRMATIONS 2
+/* From sparse runs even the right automaton makes this share of guesses. */
+#define USUAL_GUESSES 0.25
 #define SAME_BITS 12
 
 /* An automaton of n states and k events takes about this many bits times n k to describe. */
@@ -24,6 +27,8 @@
 #define GREEDY_WORK 2e7
 #define DETOUR_WORK 2e7
 #define REOPENED_WORK 5e7
+#define REVISION_WORK 2e7
+#define MOST_REVISIONS 5
 #define WORK_A_NODE 30
 #define HUGE_TREE 1000000
 #define ANNEALING_CHAINS 6
@@ -33,6 +38,7 @@
 #define VERY_NOISY 0.06
 #define REOPENED_WIDTH 4096
 #define ANY_WIDTH (1 << 18)
+#define FORESIGHT 24
 
 /* Columns: noise, width, blue nodes scored, work, boldness. A width of 0 ends a table. */
 static const Beam clean_greedy[] = {{CLEAN, 1, 1}, {0}};
@@ -50,6 +56,13 @@ static const Beam wide_rungs[] = {
     {CLEAN, ANY_WIDTH, 1, 1e8, 4}, {CLEAN, ANY_WIDTH, 4, 2e8, 4},    {NOISY, ANY_WIDTH, 1, 8e7},
     {CLEAN, ANY_WIDTH, 1, 8e8, 3}, {CLEAN, ANY_WIDTH, 16, 2.5e8, 2}, {0},
 };
+/* Where dense merging suits the runs, these follow the quick rungs, and replace the wide ones. */
+static const Beam quick_dense_rungs[] = {{CLEAN, ANY_WIDTH, 1, 2e6, .dense = true},
+                                         {CLEAN, ANY_WIDTH, FORESIGHT, 1e7, .dense = true},
+                                         {0}};
+static const Beam wide_dense_rungs[] = {
+    {CLEAN, ANY_WIDTH, FORESIGHT, 1e8, 3, .dense = true}, {NOISY, ANY_WIDTH, 1, 8e7}, {0}};
+static const Beam widest_dense_rung[] = {{CLEAN, ANY_WIDTH, FORESIGHT, 1e9, .dense = true}, {0}};
 
 typedef struct {
     const Dataset *runs;
@@ -80,12 +93,14 @@ static Contender measure(Ladder *ladder, Dfa *dfa)
 static void consider(Ladder *ladder, Contender contender, const char *method)
 {
     Finding *finding = ladder->finding;
+    if (!contender.dfa)
+        return;
     double saving = finding->best.dfa ? finding->best.bits - contender.bits : INFINITY;
     if (finding->best.dfa && !ladder->options->tolerant &&
         contender.misjudged != finding->best.misjudged)
         saving = contender.misjudged < finding->best.misjudged ? INFINITY : -INFINITY;
     ladder->confirmations = saving > SAME_BITS ? 0 : ladder->confirmations + (saving > -SAME_BITS);
-    if (!contender.dfa || saving <= 0) {
+    if (saving <= 0) {
         contender_clear(&contender);
         return;
     }
@@ -131,13 +146,13 @@ static double budget(const Ladder *ladder, double work)
     return work + WORK_A_NODE * (double)ladder->tree.node_count;
 }
 
-static Contender run_beam(Ladder *ladder, Beam rung, double effort, const Dfa *opening)
+static Contender run_beam(Ladder *ladder, Beam rung, double effort, const Dfa *guide)
 {
     const Contender *best = &ladder->finding->best;
     rung.work = effort * (rung.work ? budget(ladder, rung.work) : 0);
     rung.last_work = budget(ladder, GREEDY_WORK);
     rung.most_bits = best->dfa ? fmax(best->bits, ladder->verdict_bits) : INFINITY;
-    rung.opening = opening;
+    rung.guide = guide;
     bool finished = false;
     Dfa *dfa =
         beam_search(&ladder->tree, &ladder->prior, &rung, ladder->job, &finished, &ladder->error);
@@ -169,10 +184,24 @@ static void try_detours(Ladder *ladder, Contender *contender, double noise)
     keep_shorter(contender, measure(ladder, dfa));
 }
 
+/* Even a poor automaton has many right merges, and a beam that favours them goes further. */
+static void revise(Ladder *ladder, Contender *found, double effort)
+{
+    Beam again = {CLEAN, ANY_WIDTH, FORESIGHT, REVISION_WORK, .dense = true};
+    for (int round = 0; round < MOST_REVISIONS && is_worth_improving(ladder, found); round++) {
+        double bits_before = found->bits;
+        keep_shorter(found, run_beam(ladder, again, effort, found->dfa));
+        if (found->bits > bits_before - SAME_BITS)
+            return;
+    }
+}
+
 static void improve(Ladder *ladder, Contender *found, const Beam *rung, double effort)
 {
-    /* A wide beam has narrowed by the time it has found the right opening. */
-    if (rung->width == ANY_WIDTH && is_worth_improving(ladder, found)) {
+    if (rung->dense) {
+        revise(ladder, found, effort);
+    } else if (rung->width == ANY_WIDTH && is_worth_improving(ladder, found)) {
+        /* A wide beam has narrowed by the time it has found the right opening. */
         Beam again = {rung->noise, REOPENED_WIDTH, 1, REOPENED_WORK};
         keep_shorter(found, run_beam(ladder, again, effort, found->dfa));
     }
@@ -215,15 +244,17 @@ static void anneal(Ladder *ladder)
     consider(ladder, measure(ladder, dfa), "annealing");
 }
 
-static void search_widely(Ladder *ladder)
+static void search_widely(Ladder *ladder, const Beam *rungs)
 {
     Finding *finding = ladder->finding;
+    if (is_over(ladder))
+        return;
     double bits_before = finding->best.bits;
     job_progress(ladder->job, "searching widely", 0);
     /* A few verdicts could not bear out what a long search finds. */
     double worth = fmin(1, pow(ladder->verdict_bits / FULL_SEARCH_BITS, 3));
-    climb(ladder, wide_rungs, ladder->options->effort * worth, true);
-    finding->needed_wide_search = finding->convincing && finding->best.bits < bits_before;
+    climb(ladder, rungs, ladder->options->effort * worth, true);
+    finding->needed_wide_search |= finding->convincing && finding->best.bits < bits_before;
 }
 
 static void search(Ladder *ladder, bool may_go_wide)
@@ -233,19 +264,26 @@ static void search(Ladder *ladder, bool may_go_wide)
     climb(ladder, clean_greedy, 0, false);
     if (effort == 0 || !has_evidence || ladder->tree.node_count >= HUGE_TREE)
         climb(ladder, noisy_greedy, 0, false);
-    if (effort == 0)
+    /* The many searches from here on each copy one tree, rather than grow their own. */
+    if (effort == 0 || is_over(ladder) || !prefix_tree_grow(&ladder->tree, &ladder->error))
         return;
     /* On a huge tree, beams that cannot even be finished greedily would take minutes. */
     bool may_merge = has_evidence && (ladder->any_finished || ladder->tree.node_count < HUGE_TREE);
+    /* Marked steps give evidence enough for a narrow beam. */
+    may_go_wide &= may_merge && !ladder->tree.has_stops;
+    bool dense = may_go_wide && dense_merger_suits(&ladder->tree);
     if (may_merge) {
         climb(ladder, quick_rungs, effort, false);
         ladder->confirmations = 0;
+        if (dense)
+            search_widely(ladder, quick_dense_rungs);
         climb(ladder, narrow_rungs, effort, true);
     }
     anneal(ladder);
-    /* Marked steps give evidence enough for a narrow beam. */
-    if (may_merge && may_go_wide && !ladder->tree.has_stops && !is_over(ladder))
-        search_widely(ladder);
+    if (may_go_wide)
+        search_widely(ladder, dense ? wide_dense_rungs : wide_rungs);
+    if (dense && ladder->finding->best.guessed_share > USUAL_GUESSES)
+        search_widely(ladder, widest_dense_rung);
 }
 
 bool climb_ladder(const Dataset *runs, const EdsmOptions *options, const Finding *earlier,
@@ -254,7 +292,7 @@ bool climb_ladder(const Dataset *runs, const EdsmOptions *options, const Finding
     Ladder ladder = {runs, options, job, .finding = finding};
     if (earlier && earlier->needed_wide_search)
         ladder.opening = earlier->best.dfa;
-    if (prefix_tree_build(&ladder.tree, runs, options->states, &ladder.error)) {
+    if (prefix_tree_plan(&ladder.tree, runs, options->states, &ladder.error)) {
         ladder.verdict_bits = evidence_of(&ladder.tree, CLEAN).total;
         double expected = ladder.verdict_bits / BITS_AN_EDGE / MAX(ladder.tree.event_count, 1);
         ladder.prior =

@@ -12,12 +12,12 @@
 extern const Learner edsm_learner;
 
 static const whyseq_option edsm_options[] = {
-    {"effort", WHYSEQ_OPTION_REAL, "X", "1", "scales the search's work; 0 merges greedily only",
+    {"effort", WHYSEQ_OPTION_REAL, "X", "1", "Scales the search's work; 0 merges greedily only",
      offsetof(EdsmOptions, effort), 0, 1000},
     {"tolerant", WHYSEQ_OPTION_FLAG, NULL, "true",
-     "take a few labels to be wrong if that gives a much smaller automaton",
+     "Take a few labels to be wrong if that gives a much smaller automaton",
      offsetof(EdsmOptions, tolerant)},
-    {"states", WHYSEQ_OPTION_INTEGER, "N", "4096", "the most states", offsetof(EdsmOptions, states),
+    {"states", WHYSEQ_OPTION_INTEGER, "N", "4096", "The most states", offsetof(EdsmOptions, states),
      1, 1e6},
     {0},
 };

@@ -2,13 +2,19 @@
  * their parents, so a merger gets from one to the next by undoing and redoing only a few. */
 #pragma once
 
-#include "learn/edsm/choices.h"
+#include "learn/edsm/dense_merger.h"
 
-/* A merger, and the hypothesis at each level on its way to where it stands. */
+/* The hypothesis at each level on a merger's way to where it stands. */
+typedef struct {
+    GArray *waypoints;
+    size_t depth;
+} Path;
+
+/* Each merger is made when it is first needed. */
 typedef struct {
     Merger *merger;
-    GArray *path;
-    size_t depth;
+    DenseMerger *dense_merger;
+    Path path, dense_path;
     whyseq_error *error;
 } Walker;
 
@@ -18,6 +24,7 @@ typedef struct {
     GPtrArray *levels; /* GArray of Hypothesis */
     Walker *walkers;   /* One a thread. */
     int walker_count;
+    const Dfa *familiar; /* For dense mergers. */
     size_t common_level; /* Every walk from now on passes this level's only hypothesis. */
 } Lineage;
 
@@ -28,6 +35,7 @@ bool lineage_end(Lineage *lineage, whyseq_error **error);
 
 /* Brings a worker's merger to a hypothesis. NULL if there is no memory for a merger. */
 Merger *lineage_walk(Lineage *lineage, int worker, size_t level, size_t index);
+DenseMerger *lineage_walk_densely(Lineage *lineage, int worker, size_t level, size_t index);
 
 static inline size_t lineage_depth(const Lineage *lineage)
 {

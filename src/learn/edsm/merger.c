@@ -222,23 +222,16 @@ void merger_decide(Merger *merger, Decision decision)
 size_t merger_heaviest(Merger *merger, uint32_t *edges, size_t most)
 {
     const PrefixTree *tree = &merger->tree;
-    size_t count = 0;
-    uint32_t lightest = 0; /* Once `edges` is full. */
+    Heaviest heaviest = {.most = most};
     uint32_t end = (merger->last_state + 1) * tree->event_count;
     for (uint32_t edge = ROOT * tree->event_count; edge < end; edge++) {
         uint32_t node = tree->rows[edge];
-        uint32_t weight = tree->weights[node] & -(uint32_t)(node >= tree->first_plain);
-        if (weight <= lightest)
-            continue;
-        size_t place = count < most ? count++ : most - 1;
-        for (; place && tree->weights[tree->rows[edges[place - 1]]] < weight; place--)
-            edges[place] = edges[place - 1];
-        edges[place] = edge;
-        if (count == most)
-            lightest = tree->weights[tree->rows[edges[most - 1]]];
+        heaviest_offer(&heaviest, edge,
+                       tree->weights[node] & -(uint32_t)(node >= tree->first_plain));
     }
     merger->work += end / 8;
-    return count;
+    memcpy(edges, heaviest.edges, heaviest.count * sizeof *edges);
+    return heaviest.count;
 }
 
 static whyseq_verdict verdict_of(Votes votes)

@@ -6,6 +6,7 @@
 
 #include "automata/dfa.h"
 #include "learn/edsm/evidence.h"
+#include "learn/edsm/heaviest.h"
 
 /* `edge` is a position in the tree's rows. A target past the last state promotes. */
 typedef struct {

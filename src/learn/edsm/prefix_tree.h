@@ -24,14 +24,26 @@ static inline int16_t add_votes(int left, int right)
 #define NO_NODE 0
 #define ROOT 1
 
+/* A run, cut where it was decided. */
+typedef struct {
+    const Event *events;
+    uint32_t length;
+    uint8_t verdict;
+    bool marked;
+} CutRun;
+
 /* Nodes from ROOT up to `first_plain` are kept for the automaton's states. A node below
  * `first_listed` has a row of `rows`, one child an event. The children of any other form a list in
  * event order, so that memory does not grow with the alphabet. */
 typedef struct {
     uint32_t event_count;
     uint32_t first_plain, first_listed, node_count;
-    bool has_stops;   /* Whether any run is blocked or marked. */
-    uint32_t *memory; /* Holds all that merging changes. */
+    bool has_stops;     /* Whether any run is blocked or marked. */
+    bool failures_stop; /* Whether every failing run is marked. */
+    uint32_t nodes_for[VOTE_KINDS], nodes_against[VOTE_KINDS];
+    CutRun *runs; /* Sorted. */
+    size_t run_count;
+    uint32_t *memory; /* Holds all that merging changes. NULL if the tree is only a plan. */
     size_t memory_size;
     Votes *votes;
     uint32_t *weights; /* The distinct runs that pass through or end at the node. */
@@ -40,11 +52,13 @@ typedef struct {
     Event *events; /* The event that leads to a listed node. */
 } PrefixTree;
 
-/* Leaves room for at most `state_limit` states. Memory: at most 18 bytes a node, or 24 for a tiny
- * alphabet. */
-bool prefix_tree_build(PrefixTree *tree, const Dataset *runs, size_t state_limit,
-                       whyseq_error **error);
-/* The copy borrows `events` from the original. */
+/* Works out all but the nodes, leaving room for at most `state_limit` states. It borrows the runs.
+ */
+bool prefix_tree_plan(PrefixTree *tree, const Dataset *runs, size_t state_limit,
+                      whyseq_error **error);
+/* Makes the nodes. Memory: at most 18 bytes each, or 24 for a tiny alphabet. */
+bool prefix_tree_grow(PrefixTree *tree, whyseq_error **error);
+/* The copy has nodes, even if the original is a plan. It owns its `memory` and borrows the rest. */
 bool prefix_tree_copy(PrefixTree *copy, const PrefixTree *tree, whyseq_error **error);
 void prefix_tree_clear(PrefixTree *tree);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PrefixTree, prefix_tree_clear)
