@@ -2,11 +2,17 @@
 #pragma once
 
 #include <glib.h>
+#include <stdint.h>
 
 /* Both give "-" for NaN, and are released with g_free. */
 char *format_decimal(double value, int decimals);
 /* 0.125 gives "12.5%". Only a share of 1 gives "100.0%". */
 char *format_percent(double share);
+
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 typedef struct Table Table;
 

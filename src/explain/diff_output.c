@@ -1,4 +1,5 @@
 /* The difference between two models, as text and as JSON. */
+#include "base/table.h"
 #include "explain/check.h"
 #include "explain/json.h"
 #include "explain/phrases.h"

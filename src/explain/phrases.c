@@ -11,11 +11,6 @@ Percent percent(double share)
     return result;
 }
 
-const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 const char *verdict_adjective(whyseq_verdict verdict)
 {
     return verdict == WHYSEQ_BLOCKED ? "blocked" : verdict == WHYSEQ_FAIL ? "failing" : "passing";

@@ -12,8 +12,6 @@ typedef struct {
 
 /* As format_percent, but only all and nothing round to 100% and 0%. */
 Percent percent(double share);
-/* "s", unless `count` is 1. */
-const char *plural(uint64_t count);
 /* "passing", "failing" or "blocked". */
 const char *verdict_adjective(whyseq_verdict verdict);
 

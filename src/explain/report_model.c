@@ -1,4 +1,5 @@
 /* The HTML report of a model. */
+#include "base/table.h"
 #include "explain/charts.h"
 #include "explain/explain.h"
 #include "explain/page.h"

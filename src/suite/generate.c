@@ -1,5 +1,6 @@
 #include "suite/generate.h"
 
+#include "base/table.h"
 #include "suite/credit.h"
 #include "suite/events.h"
 #include "suite/fill.h"
@@ -91,7 +92,7 @@ static void note_dead_ends(const Graph *graph, const Job *job)
     }
     if (count)
         job_note(job, "the graph has %zu dead end%s, where a test must stop: %s%s", count,
-                 count > 1 ? "s" : "", names->str, count > DEAD_ENDS_SHOWN ? ", ..." : "");
+                 plural(count), names->str, count > DEAD_ENDS_SHOWN ? ", ..." : "");
 }
 
 static void note_idle_runs(const Dataset *runs, const Job *job)

@@ -1,4 +1,5 @@
 /* A suite's coverage and gaps, as text and as JSON. */
+#include "base/table.h"
 #include "suite/suite.h"
 
 enum {
@@ -12,11 +13,6 @@ static size_t count_steps(const Suite *suite)
     for (size_t index = 0; index < suite->tests->count; index++)
         steps += suite->tests->runs[index].length;
     return steps;
-}
-
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 static void write_summary(const Suite *suite, FILE *stream)

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdalign.h>
 
+#include "base/table.h"
+
 enum {
     RUNS_COMPARED = 20000 /* For the shares; the canonical order makes the first a fair sample. */
 };
@@ -141,7 +143,7 @@ void combined_explain(const Model *model, Explanation *explanation)
             "Blocked steps are judged by these rules together with %zu recurrent network%s. The "
             "rules alone give the same answer on %.0f%% of the training runs, and give the reason "
             "for %.0f%% of those that the model finds blocked.",
-            networks, networks == 1 ? "" : "s", floor(100 * combined->agreement),
+            networks, plural(networks), floor(100 * combined->agreement),
             floor(100 * combined->explained));
 }
 

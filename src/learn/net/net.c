@@ -1,6 +1,7 @@
 /* The `net` learner. Each fold stops one network early, and their logits are averaged. */
 #include <math.h>
 
+#include "base/table.h"
 #include "learn/net/descent.h"
 #include "model/learner.h"
 
@@ -219,8 +220,7 @@ static void explain(const Model *model, Explanation *explanation)
     g_autofree char *names = feature_set_names(&net->map->set);
     explanation_add_note(
         explanation, "%zu multilayer perceptron%s with hidden layers of %s, on %zu columns of %s",
-        net->network_count, net->network_count == 1 ? "" : "s", net->layers, net->map->count,
-        names);
+        net->network_count, plural(net->network_count), net->layers, net->map->count, names);
 }
 
 const Learner net_learner = {

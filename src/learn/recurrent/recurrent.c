@@ -1,4 +1,5 @@
 /* The `recurrent` learner: one GRU, or the mean of several, trained on every executed step. */
+#include "base/table.h"
 #include "network/descent.h"
 
 typedef struct {
@@ -72,8 +73,7 @@ static void recurrent_explain(const Model *model, Explanation *explanation)
     explanation_add_note(explanation,
                          "This model is %zu recurrent network%s of %zu units and has no rules to "
                          "read; learn with --learner rules or auto for those.",
-                         committee->count, committee->count == 1 ? "" : "s",
-                         committee->networks[0]->width);
+                         committee->count, plural(committee->count), committee->networks[0]->width);
 }
 
 const Learner recurrent_learner = {

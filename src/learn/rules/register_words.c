@@ -1,5 +1,7 @@
 #include "learn/rules/register_words.h"
 
+#include "base/table.h"
+
 enum {
     MOST_EFFECTS_IN_PASSING = 7,
     NAMES_IN_A_GIST = 3,
@@ -215,7 +217,7 @@ static void append_plain_clause(GString *text, const Account *account, Test test
                          OPERATION_BIT(OPERATION_RAISE) | OPERATION_BIT(OPERATION_CLEAR))) {
         g_string_append_printf(text, "%s has happened %s %u time%s", raisers,
                                test.below ? "fewer than" : "at least", test.level,
-                               test.level == 1 ? "" : "s");
+                               plural(test.level));
         append_since(text, account->causes[OPERATION_CLEAR]);
         return;
     }
