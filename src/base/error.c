@@ -33,6 +33,15 @@ bool fail_with(whyseq_error **error, whyseq_error *cause)
     return false;
 }
 
+bool gather_errors(whyseq_error **error, whyseq_error *const *causes, size_t count)
+{
+    bool none = true;
+    for (size_t index = 0; index < count; index++)
+        if (causes[index])
+            none = fail_with(error, causes[index]);
+    return none;
+}
+
 bool fail(whyseq_error **error, whyseq_status status, const char *format, ...)
 {
     va_list arguments;

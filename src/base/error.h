@@ -1,4 +1,4 @@
-/* Raising errors. Each function returns false, so that `return fail(...)` reads well. */
+/* Raising errors. Each `fail` returns false, so that `return fail(...)` reads well. */
 #pragma once
 
 #include <glib.h>
@@ -15,6 +15,8 @@ bool fail_errno(whyseq_error **error, const char *format, ...) G_GNUC_PRINTF(2, 
 bool fail_within(whyseq_error **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Moves `cause`, raised on another thread for example, into `error`. */
 bool fail_with(whyseq_error **error, whyseq_error *cause);
+/* Moves the first of `causes` that is set into `error` and frees the rest. True if none is set. */
+bool gather_errors(whyseq_error **error, whyseq_error *const *causes, size_t count);
 
 /* Zeroed memory for a block whose size the input decides, or NULL and an error that says what it
  * was for. GLib's own allocators abort instead. Release it with g_free. */

@@ -139,9 +139,5 @@ bool model_cross_validate(const char *spec, const Training *training, unsigned f
     CrossValidation validation = {spec, training, folds, folds_used == 1 ? job->threads : 1,
                                   judgements};
     parallel_for(job->threads, folds_used, validate_fold, &validation);
-    bool succeeded = true;
-    for (unsigned fold = 0; fold < folds_used; fold++)
-        if (validation.errors[fold])
-            succeeded = fail_with(error, validation.errors[fold]);
-    return succeeded;
+    return gather_errors(error, validation.errors, folds_used);
 }

@@ -191,12 +191,8 @@ bool committee_train(Committee *committee, const Dataset *runs, size_t count, Re
                      .regimen = regimen,
                      .job = job};
     parallel_for(job->threads, count, train_network, &course);
-    bool succeeded = true;
-    for (size_t index = 0; index < count; index++) {
+    for (size_t index = 0; index < count; index++)
         if (course.networks[index])
             committee->networks[committee->count++] = course.networks[index];
-        if (course.errors[index])
-            succeeded = fail_with(error, course.errors[index]);
-    }
-    return succeeded;
+    return gather_errors(error, course.errors, count);
 }

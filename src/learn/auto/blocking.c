@@ -108,11 +108,7 @@ static bool train_folds(Validation *validation, const Committee *blank, whyseq_e
             .committee = *blank,
         };
     parallel_for(training->job->threads, 2 * validation->count, train_member, validation);
-    bool succeeded = true;
-    for (size_t index = 0; index < 2 * validation->count; index++)
-        if (validation->errors[index])
-            succeeded = fail_with(error, validation->errors[index]);
-    return succeeded;
+    return gather_errors(error, validation->errors, 2 * validation->count);
 }
 
 /* Gives each fold's committee its guide and the blends, and returns those. */

@@ -60,11 +60,7 @@ static void validate_member(void *context, size_t member, G_GNUC_UNUSED int work
 static bool for_each_member(Team *team, ParallelWork work, whyseq_error **error)
 {
     parallel_for(team->training->job->threads, team->count, work, team);
-    bool succeeded = true;
-    for (size_t member = 0; member < team->count; member++)
-        if (team->failures[member])
-            succeeded = fail_with(error, team->failures[member]);
-    return succeeded;
+    return gather_errors(error, team->failures, team->count);
 }
 
 /* Only runs that every member held out are of use, so no member needs more than the others have. */

@@ -108,10 +108,7 @@ static bool train_networks(Net *net, const Course *course, const Training *train
         logits[index] = NAN;
     Folds folds = {*course, net, logits};
     parallel_for(training->job->threads, net->network_count, train_fold, &folds);
-    bool succeeded = true;
-    for (size_t network = 0; network < net->network_count; network++)
-        if (folds.failures[network])
-            succeeded = fail_with(error, folds.failures[network]);
+    bool succeeded = gather_errors(error, folds.failures, net->network_count);
     for (size_t run = 0; training->held_out && run < training->runs->count; run++) {
         float logit = logits[examples->example_of_run[run]];
         if (!isnan(logit))

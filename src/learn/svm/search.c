@@ -107,12 +107,8 @@ static bool search_grid(const Problem *problem, const Search *search, const Job 
                  .gamma_count =
                      function.kind == KERNEL_RBF && function.gamma == 0 ? GAMMA_COUNT : 1};
     parallel_for(job->threads, grid.gamma_count, validate_row, &grid);
-    bool succeeded = true;
-    for (size_t row = 0; row < grid.gamma_count; row++)
-        if (grid.failures[row])
-            succeeded = fail_with(error, grid.failures[row]);
     *best = best_of(&grid);
-    return succeeded;
+    return gather_errors(error, grid.failures, grid.gamma_count);
 }
 
 /* The first points of each class, which are as good as random. The rarer class gets up to half of
