@@ -5,6 +5,7 @@
 
 #include "api/files.h"
 #include "api/registry.h"
+#include "base/compare.h"
 #include "formats/predictions.h"
 #include "formats/stream.h"
 
@@ -78,7 +79,7 @@ static int compare_risks(const void *left_item, const void *right_item)
 {
     float left = risk(*(const Judgement *const *)left_item);
     float right = risk(*(const Judgement *const *)right_item);
-    return (left < right) - (left > right);
+    return COMPARE(right, left);
 }
 
 static bool append_kept_runs(void *context, const Dataset *batch, int threads, GString *text,

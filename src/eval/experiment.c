@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdatomic.h>
 
+#include "base/compare.h"
 #include "model/quality.h"
 #include "model/trained.h"
 
@@ -179,7 +180,7 @@ static int compare_suspects(const void *left_item, const void *right_item)
 {
     double left = confidence(&((const Suspect *)left_item)->judgement);
     double right = confidence(&((const Suspect *)right_item)->judgement);
-    return (left < right) - (left > right);
+    return COMPARE(right, left);
 }
 
 static void gather_suspects(const Workshop *workshop, Evaluation *evaluation)

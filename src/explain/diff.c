@@ -1,5 +1,6 @@
 /* Where two models differ, some rule of one fires where the other is milder. So one search for each
  * rule that only one of them has finds a shortest disagreement, or shows that there is none. */
+#include "base/compare.h"
 #include "explain/search.h"
 
 typedef struct {
@@ -143,7 +144,7 @@ static void compare_part(Comparison *comparison, int side, size_t part)
 static int shorter_first(const void *first, const void *second)
 {
     const Disagreement *left = first, *right = second;
-    return (left->run.length > right->run.length) - (left->run.length < right->run.length);
+    return COMPARE(left->run.length, right->run.length);
 }
 
 static bool compare(Comparison *comparison, whyseq_error **error)

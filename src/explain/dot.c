@@ -1,5 +1,6 @@
 #include "explain/dot.h"
 
+#include "base/compare.h"
 #include "explain/bundle.h"
 #include "explain/traffic.h"
 
@@ -163,7 +164,7 @@ static void append_state(Canvas *canvas, uint32_t state)
 static int heavier_first(const void *first, const void *second)
 {
     double left = *(const double *)first, right = *(const double *)second;
-    return (left < right) - (left > right);
+    return COMPARE(right, left);
 }
 
 static void weigh_bundles(Canvas *canvas)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/compare.h"
 #include "explain/charts.h"
 #include "explain/report.h"
 
@@ -43,7 +44,7 @@ GString *plot_comparison(const Evaluation *evaluation)
 static int leftmost_first(const void *first, const void *second)
 {
     const Point *left = first, *right = second;
-    return (left->x > right->x) - (left->x < right->x);
+    return COMPARE(left->x, right->x);
 }
 
 GString *plot_curves(const Evaluation *evaluation, CurveMeasure measure)

@@ -1,4 +1,5 @@
 /* The HTML report of a model. */
+#include "base/compare.h"
 #include "base/table.h"
 #include "explain/charts.h"
 #include "explain/explain.h"
@@ -126,7 +127,7 @@ static void add_automaton(const Overview *overview, GString *page)
 static int longer_bar_first(const void *first, const void *second)
 {
     const Bar *left = first, *right = second;
-    return (left->share < right->share) - (left->share > right->share);
+    return COMPARE(right->share, left->share);
 }
 
 static void add_blocked_events(const whyseq_model *trained, GString *page)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/compare.h"
 #include "base/random.h"
 #include "features/census.h"
 
@@ -103,7 +104,7 @@ static GArray *drop_duplicates(Candidates *candidates)
 static int most_relevant_first(const void *left_item, const void *right_item)
 {
     const Finding *left = left_item, *right = right_item;
-    return (left->relevance < right->relevance) - (left->relevance > right->relevance);
+    return COMPARE(right->relevance, left->relevance);
 }
 
 /* The extractors take turns, or the many near-copies of one good column would crowd out the rest.

@@ -1,12 +1,11 @@
 /* An order of runs and events that does not depend on the input's. Declared in dataset.h. */
+#include "base/compare.h"
 #include "runs/dataset.h"
 
 typedef struct {
     uint64_t hash;
     const Run *run;
 } HashedRun;
-
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
 static int compare_hashed(const void *left_item, const void *right_item)
 {

@@ -1,5 +1,6 @@
 #include "runs/split.h"
 
+#include "base/compare.h"
 #include "base/random.h"
 
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
 static int compare_tickets(const void *left_item, const void *right_item)
 {
     const Ticket *left = left_item, *right = right_item;
-    return (left->key > right->key) - (left->key < right->key);
+    return COMPARE(left->key, right->key);
 }
 
 /* The fold with the fewest runs of `verdict`; among those, the one with the fewest runs. */

@@ -1,5 +1,6 @@
 #include "runs/survey.h"
 
+#include "base/compare.h"
 #include "base/random.h"
 
 EventTally *survey_events(const Dataset *dataset)
@@ -54,7 +55,7 @@ static int compare_bad_shares(const void *left_item, const void *right_item)
 {
     const Group *left = left_item, *right = right_item;
     double difference = right->bad * left->runs - left->bad * right->runs;
-    return (difference > 0) - (difference < 0);
+    return COMPARE(difference, 0);
 }
 
 /* The best F1 comes from flagging the groups down to some share of bad runs. */
@@ -108,7 +109,7 @@ static int compare_places(const void *left_item, const void *right_item)
     const Run *left = &((const Contradiction *)left_item)->first;
     const Run *right = &((const Contradiction *)right_item)->first;
     int order = g_strcmp0(left->file, right->file);
-    return order ? order : (left->line > right->line) - (left->line < right->line);
+    return order ? order : COMPARE(left->line, right->line);
 }
 
 Survey survey_runs(const Dataset *canonical)

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/compare.h"
+
 /* Two steps that undo each other can only go together. Short runs try every pair. */
 #define MOST_STEPS_FOR_PAIRS 12
 #define PAIRS 0 /* In place of the size of a round's cuts. */
@@ -70,8 +72,7 @@ static float foresee(const Reduction *reduction, Run *run)
 
 static int compare_promise(const void *left, const void *right)
 {
-    float difference = ((const Cut *)right)->promise - ((const Cut *)left)->promise;
-    return (difference > 0) - (difference < 0);
+    return COMPARE(((const Cut *)right)->promise, ((const Cut *)left)->promise);
 }
 
 static void rank_cuts(const Round *round, GArray *cuts)

@@ -1,5 +1,7 @@
 #include "suite/search.h"
 
+#include "base/compare.h"
+
 /* Breaks ties between ranks at random. */
 #define RANK_NOISE 0.1F
 
@@ -159,8 +161,7 @@ static void expand(Search *search, const Node *node, bool fully)
 
 static int compare_ranks(const void *left, const void *right)
 {
-    float difference = ((const Node *)left)->rank - ((const Node *)right)->rank;
-    return (difference > 0) - (difference < 0);
+    return COMPARE(((const Node *)left)->rank, ((const Node *)right)->rank);
 }
 
 static void descend(Search *search)

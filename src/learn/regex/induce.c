@@ -1,6 +1,7 @@
 #include "learn/regex/induce.h"
 
 #include "automata/state_set.h"
+#include "base/compare.h"
 
 #define SEEDS_IN_A_ROUND 8
 #define MOST_SEEDS_ALIKE 3
@@ -35,7 +36,7 @@ static int shorter_first(const void *first, const void *second)
 {
     uint32_t left = seed_part(((const BadRun *)first)->run).length;
     uint32_t right = seed_part(((const BadRun *)second)->run).length;
-    return (left > right) - (left < right);
+    return COMPARE(left, right);
 }
 
 /* The shortest runs that nothing explains yet. Few of them are marked at the same event, as those

@@ -1,6 +1,7 @@
 /* Judging whole runs by trained patterns, and explaining them. */
 #include "learn/rules/patterns/model.h"
 
+#include "base/compare.h"
 #include "model/calibration.h"
 
 void vote_free(Vote *vote)
@@ -42,7 +43,7 @@ uint64_t run_digest(const Run *run)
 int compare_precedents(const void *left, const void *right)
 {
     uint64_t one = ((const Precedent *)left)->digest, other = ((const Precedent *)right)->digest;
-    return (one > other) - (one < other);
+    return COMPARE(one, other);
 }
 
 int64_t vote_on(const Vote *vote, const Run *run, uint32_t *scratch, int32_t *strongest)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/compare.h"
 #include "learn/rules/search/assemble.h"
 #include "learn/rules/search/finish.h"
 #include "learn/rules/search/walk.h"
@@ -81,7 +82,7 @@ static void run_heat(void *context, size_t place, int worker G_GNUC_UNUSED)
 static int shortest_first(const void *left_item, const void *right_item, void *unused G_GNUC_UNUSED)
 {
     const Runner *left = left_item, *right = right_item;
-    return (left->total > right->total) - (left->total < right->total);
+    return COMPARE(left->total, right->total);
 }
 
 static void search_focus(void *context, size_t place, int worker G_GNUC_UNUSED)

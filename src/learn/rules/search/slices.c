@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/compare.h"
 #include "base/vector.h"
 
 Bits *bits_new(size_t count)
@@ -51,7 +52,7 @@ static void slice_clear(void *item)
 static int longest_first(const void *left_item, const void *right_item)
 {
     const Case *left = left_item, *right = right_item;
-    return (left->length < right->length) - (left->length > right->length);
+    return COMPARE(right->length, left->length);
 }
 
 GArray *slices_new(const Cases *cases, const Focus *focus, unsigned guarded)
