@@ -214,6 +214,15 @@ bool dataset_add_all(Dataset *dataset, const Dataset *source, whyseq_error **err
     return true;
 }
 
+Dataset *dataset_unblocked(const Dataset *source)
+{
+    Dataset *view = dataset_view(source);
+    for (size_t index = 0; index < source->count; index++)
+        if (source->runs[index].verdict != WHYSEQ_BLOCKED)
+            dataset_borrow(view, &source->runs[index]);
+    return view;
+}
+
 bool dataset_check_not_empty(const Dataset *dataset, whyseq_error **error)
 {
     return dataset->count > 0 || fail(error, WHYSEQ_ERROR_INPUT,

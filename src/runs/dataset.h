@@ -38,6 +38,8 @@ void dataset_clear(Dataset *dataset);
 Dataset *dataset_view(const Dataset *source);
 /* Appends `run` without copying its events, which must outlive the set. */
 void dataset_borrow(Dataset *view, const Run *run);
+/* A view of the runs that are not blocked: those from which failure is learned. */
+Dataset *dataset_unblocked(const Dataset *source);
 
 bool dataset_check_not_empty(const Dataset *dataset, whyseq_error **error);
 /* How many runs have each verdict. */

@@ -33,15 +33,6 @@ static Dataset *runs_about_blocking(const Dataset *runs)
     return view;
 }
 
-static Dataset *runs_about_failure(const Dataset *runs)
-{
-    Dataset *view = dataset_view(runs);
-    for (const Run *run = runs->runs; run < runs->runs + runs->count; run++)
-        if (run->verdict != WHYSEQ_BLOCKED)
-            dataset_borrow(view, run);
-    return view;
-}
-
 /* The rules learner answers both questions in one model, which has an automaton and a monitor. It
  * is preferred if it fits as well. */
 static Model *simplify(Combined *combined, const Training *training)
@@ -61,7 +52,7 @@ static Model *train_both(const Training *training, size_t network_count, whyseq_
     Combined *combined = combined_new(training->runs->alphabet);
     g_autoptr(Model) model = &combined->model;
     g_autoptr(Dataset) about_blocking = runs_about_blocking(training->runs);
-    g_autoptr(Dataset) about_failure = runs_about_failure(training->runs);
+    g_autoptr(Dataset) about_failure = dataset_unblocked(training->runs);
     Training part = *training;
     part.held_out = NULL;
     part.runs = about_blocking;

@@ -173,10 +173,7 @@ static bool learn_failure_stops(const RulesModel *rules, const Dataset *runs)
 static Patterns *learn_patterns(const Training *training, const PatternOptions *chosen,
                                 whyseq_error **error)
 {
-    g_autoptr(Dataset) unblocked = dataset_view(training->runs);
-    for (size_t index = 0; index < training->runs->count; index++)
-        if (training->runs->runs[index].verdict != WHYSEQ_BLOCKED)
-            dataset_borrow(unblocked, &training->runs->runs[index]);
+    g_autoptr(Dataset) unblocked = dataset_unblocked(training->runs);
     Training part = *training;
     part.runs = unblocked;
     if (unblocked->count < training->runs->count)
