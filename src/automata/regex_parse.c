@@ -1,6 +1,7 @@
 /* Event patterns: the syntax of grep -E, with event names in place of letters. */
 #include "automata/regex.h"
 #include "base/json.h"
+#include "runs/spelling.h"
 #include "whyseq/runs.h"
 
 #define MAX_DEPTH 64

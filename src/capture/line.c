@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "runs/run.h"
+#include "runs/spelling.h"
 #include "whyseq/runs.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "runs/run.h"
+#include "runs/spelling.h"
 
 static void test_clear(void *pointer)
 {

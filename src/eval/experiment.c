@@ -6,6 +6,7 @@
 #include "base/compare.h"
 #include "model/quality.h"
 #include "model/trained.h"
+#include "runs/spelling.h"
 
 enum {
     MOST_SUSPECTS = 20,

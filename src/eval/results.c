@@ -1,6 +1,7 @@
 #include "eval/results.h"
 
 #include "base/table.h"
+#include "runs/spelling.h"
 
 enum {
     SUSPECTS_IN_TEXT = 5

@@ -4,6 +4,7 @@
 #include "explain/json.h"
 #include "explain/phrases.h"
 #include "model/reason.h"
+#include "runs/spelling.h"
 
 static const char *const side_names[SIDES] = {"before", "after"};
 

@@ -1,6 +1,7 @@
 #include "explain/phrases.h"
 
 #include "base/table.h"
+#include "runs/spelling.h"
 
 Percent percent(double share)
 {

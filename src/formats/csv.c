@@ -3,6 +3,7 @@
 #include "formats/event_log.h"
 #include "formats/labels.h"
 #include "formats/lines.h"
+#include "runs/spelling.h"
 
 typedef struct {
     const Reading *reading;

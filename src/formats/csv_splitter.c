@@ -5,6 +5,7 @@
 #include <csv.h>
 
 #include "formats/growth.h"
+#include "runs/spelling.h"
 
 enum {
     MOST_COLUMNS = 1 << 16,

@@ -1,6 +1,7 @@
 #include "formats/feature_table.h"
 
 #include "formats/format.h"
+#include "runs/spelling.h"
 
 enum {
     BYTES_IN_WRITE = 1 << 16

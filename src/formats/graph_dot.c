@@ -2,7 +2,7 @@
 #include <cgraph.h>
 
 #include "formats/graph_format.h"
-#include "runs/run.h"
+#include "runs/spelling.h"
 
 /* cgraph keeps its parser and its last error in globals. */
 static GMutex cgraph_lock;

@@ -1,6 +1,6 @@
 /* A path through a graph, as the steps that `altwalker walk` takes. */
 #include "formats/graph_format.h"
-#include "runs/run.h"
+#include "runs/spelling.h"
 
 static void append_step(GString *text, const GraphElement *element)
 {

@@ -1,5 +1,6 @@
 /* The GUI paper's lines: the events, then `T length`, or `F index` counted from 0. */
 #include "formats/lines.h"
+#include "runs/spelling.h"
 
 static bool take_outcome(Line *line, whyseq_verdict *verdict, uint64_t *number)
 {

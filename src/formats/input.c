@@ -5,7 +5,7 @@
 
 #include "formats/byte_masks.h"
 #include "formats/growth.h"
-#include "runs/run.h"
+#include "runs/spelling.h"
 
 enum {
     NO_DESCRIPTOR = -1,

@@ -3,6 +3,7 @@
 #include "formats/json_tokens.h"
 #include "formats/labels.h"
 #include "formats/lines.h"
+#include "runs/spelling.h"
 
 enum {
     MOST_KEYS = 256

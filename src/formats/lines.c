@@ -1,6 +1,7 @@
 #include "formats/lines.h"
 
 #include "formats/usual_lines.h"
+#include "runs/spelling.h"
 
 enum {
     BLOCK_BYTES = 1 << 17,

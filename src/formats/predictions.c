@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "runs/alphabet_table.h"
+#include "runs/spelling.h"
 
 enum {
     FOUR_DIGITS = 10000,

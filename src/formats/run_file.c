@@ -1,6 +1,7 @@
 /* The run file: `[[id] verdict:] event...` */
 #include "formats/csv_header.h"
 #include "formats/lines.h"
+#include "runs/spelling.h"
 
 static bool ends_in_colon(Word word)
 {

@@ -1,5 +1,7 @@
 #include "formats/timestamp.h"
 
+#include "runs/spelling.h"
+
 enum {
     HOUR = 3600,
     MINUTE = 60,

@@ -4,6 +4,7 @@
 #include "formats/byte_masks.h"
 #include "runs/alphabet_table.h"
 #include "runs/dataset.h"
+#include "runs/spelling.h"
 
 Word line_take_bare(Line *line)
 {

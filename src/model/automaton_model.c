@@ -2,6 +2,7 @@
 
 #include "automata/trail.h"
 #include "automata/walks.h"
+#include "runs/spelling.h"
 
 G_STATIC_ASSERT(SUSPECTED_EVENTS == WALKED_AT_ONCE);
 

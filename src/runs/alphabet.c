@@ -1,6 +1,6 @@
 #include "runs/alphabet_table.h"
 
-#include "runs/run.h"
+#include "runs/spelling.h"
 #include "whyseq/runs.h"
 
 enum {

@@ -3,6 +3,7 @@
 #include "base/append.h"
 #include "base/random.h"
 #include "model/spec.h"
+#include "runs/spelling.h"
 #include "suite/events.h"
 #include "suite/planner.h"
 #include "suite/runner.h"

@@ -1,6 +1,7 @@
 #include "suite/protocol.h"
 
 #include "base/json.h"
+#include "runs/spelling.h"
 
 #define QUOTED_BYTES 120
 #define EXIT_WAIT_SECONDS 1

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "runs/spelling.h"
 #include "suite/protocol.h"
 
 enum {

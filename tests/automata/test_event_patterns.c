@@ -1,6 +1,7 @@
 /* Event patterns are checked against GLib's regular expressions, with a letter for each event. */
 #include "automata/regex.h"
 #include "base/random.h"
+#include "runs/spelling.h"
 #include "support/fixtures.h"
 
 enum {

@@ -1,5 +1,6 @@
 /* The quick reader of large run files, against the general parser, which small files get. */
 #include "base/random.h"
+#include "runs/spelling.h"
 #include "support/fixtures.h"
 
 static const char *const words[] = {

@@ -1,6 +1,7 @@
 /* The vector scanner and the block reader, against names whose spelling is known. */
 #include "base/random.h"
 #include "formats/words.h"
+#include "runs/spelling.h"
 #include "support/fixtures.h"
 
 static GPtrArray *random_names(Random *random, size_t count)

@@ -1,6 +1,7 @@
 #include "support/fixtures.h"
 
 #include "base/random.h"
+#include "runs/spelling.h"
 #include "support/round_trip.h"
 
 void assert_error_says(const whyseq_error *error, const char *part)
