@@ -193,11 +193,9 @@ static bool write_run(const Run *run, const Alphabet *alphabet, GString *text,
     g_string_append_c(text, '"');
     if (run->mark)
         g_string_append_printf(text, ",\"step\":%u", run->mark);
-    g_string_append(text, ",\"events\":[");
-    for (uint32_t step = 0; step < run->length; step++)
-        append_quoted(step ? g_string_append_c(text, ',') : text,
-                      alphabet_name(alphabet, run->events[step]));
-    g_string_append(text, "]}\n");
+    g_string_append(text, ",\"events\":");
+    run_append_json_events(text, run, alphabet);
+    g_string_append(text, "}\n");
     return true;
 }
 

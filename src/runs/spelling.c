@@ -97,6 +97,15 @@ void run_append_events(GString *text, const Run *run, const Alphabet *alphabet)
     }
 }
 
+void run_append_json_events(GString *text, const Run *run, const Alphabet *alphabet)
+{
+    g_string_append_c(text, '[');
+    for (uint32_t step = 0; step < run->length; step++)
+        append_quoted(step ? g_string_append_c(text, ',') : text,
+                      alphabet_name(alphabet, run->events[step]));
+    g_string_append_c(text, ']');
+}
+
 static const char *word_at(const Run *run, const Alphabet *alphabet, uint32_t index)
 {
     return index < run->length ? alphabet_word(alphabet, run->events[index]) : "";

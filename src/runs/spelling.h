@@ -24,5 +24,7 @@ static inline bool starts_formula(const char *text)
 }
 /* Appends the events, separated by spaces, with `!` before the marked one. */
 void run_append_events(GString *text, const Run *run, const Alphabet *alphabet);
+/* Appends the names of the events as a JSON array. */
+void run_append_json_events(GString *text, const Run *run, const Alphabet *alphabet);
 /* Appends the run's line of a run file, with its newline. */
 void run_append_line(GString *text, const Run *run, const Alphabet *alphabet);

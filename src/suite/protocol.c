@@ -8,13 +8,9 @@
 
 static void append_request(GString *line, const Run *run, const Alphabet *alphabet)
 {
-    g_string_append(line, "{\"events\":[");
-    for (uint32_t step = 0; step < run->length; step++) {
-        if (step)
-            g_string_append_c(line, ',');
-        append_quoted(line, alphabet_name(alphabet, run->events[step]));
-    }
-    g_string_append(line, "]}\n");
+    g_string_append(line, "{\"events\":");
+    run_append_json_events(line, run, alphabet);
+    g_string_append(line, "}\n");
 }
 
 bool reply_parse(const GString *line, Reply *reply)
