@@ -77,6 +77,23 @@ uint32_t *field_indexes(const json_t *object, const char *key, size_t count, uin
     return g_steal_pointer(&values);
 }
 
+json_t *json_from_event_numbers(const uint16_t *events, size_t count)
+{
+    json_t *array = json_array();
+    for (size_t index = 0; index < count; index++)
+        json_array_append_new(array, json_integer(events[index]));
+    return array;
+}
+
+bool field_event_numbers(const json_t *object, const char *key, size_t count, uint32_t bound,
+                         uint16_t *events, whyseq_error **error)
+{
+    g_autofree uint32_t *numbers = field_indexes(object, key, count, bound, error);
+    for (size_t index = 0; numbers && index < count; index++)
+        events[index] = (uint16_t)numbers[index];
+    return numbers;
+}
+
 json_t *json_real_or_null(double value)
 {
     return isfinite(value) ? json_real(value) : json_null();

@@ -25,6 +25,11 @@ json_t *json_from_indexes(const uint32_t *values, size_t count);
 uint32_t *field_indexes(const json_t *object, const char *key, size_t count, uint32_t bound,
                         whyseq_error **error);
 
+/* The same for events. Reading fills `events`, which has room for `count`. */
+json_t *json_from_event_numbers(const uint16_t *events, size_t count);
+bool field_event_numbers(const json_t *object, const char *key, size_t count, uint32_t bound,
+                         uint16_t *events, whyseq_error **error);
+
 /* A number, or null for NaN. */
 json_t *json_real_or_null(double value);
 /* Writes a report: indented, with six significant digits and a final newline. */

@@ -2,27 +2,20 @@
 #include "learn/regex/induce.h"
 #include "learn/regex/regex_model.h"
 
-static json_t *save_events(const Event *events, size_t count)
-{
-    json_t *numbers = json_array();
-    for (size_t index = 0; index < count; index++)
-        json_array_append_new(numbers, json_integer(events[index]));
-    return numbers;
-}
-
 static json_t *save_rule(const RegexRule *rule)
 {
     json_t *items = json_array();
     for (unsigned index = 0; index < rule->expression.length; index++) {
         const Item *item = &rule->expression.items[index];
-        json_array_append_new(items, json_pack("{si so}", "kind", item->kind, "events",
-                                               save_events(item->events, item_event_count(item))));
+        json_array_append_new(
+            items, json_pack("{si so}", "kind", item->kind, "events",
+                             json_from_event_numbers(item->events, item_event_count(item))));
     }
     const RuleSummary *summary = &rule->summary;
     return json_pack("{so si sI sI sf so}", "items", items, "verdict", summary->verdict, "held",
                      (json_int_t)summary->held, "exceptions", (json_int_t)summary->exceptions,
                      "coverage", summary->coverage, "example",
-                     save_events(summary->example, summary->example_length));
+                     json_from_event_numbers(summary->example, summary->example_length));
 }
 
 json_t *regex_model_save(const Model *base)
@@ -32,15 +25,6 @@ json_t *regex_model_save(const Model *base)
     for (size_t rule = 0; rule < model->rule_count; rule++)
         json_array_append_new(rules, save_rule(&model->rules[rule]));
     return json_pack("{so sf}", "expressions", rules, "miss_chance", (double)model->miss_chance);
-}
-
-static bool load_events(const json_t *json, const char *key, size_t count, const Alphabet *alphabet,
-                        Event *events, whyseq_error **error)
-{
-    g_autofree uint32_t *numbers = field_indexes(json, key, count, alphabet_size(alphabet), error);
-    for (size_t index = 0; numbers && index < count; index++)
-        events[index] = numbers[index];
-    return numbers;
 }
 
 static bool load_share(const json_t *json, const char *key, double *share, whyseq_error **error)
@@ -62,8 +46,8 @@ static bool load_expression(const json_t *items, const Alphabet *alphabet, Expre
             return false;
         size_t listed = json_array_size(json_object_get(json, "events"));
         expression->items[index] = item_new(kind, NO_EVENT);
-        if (!load_events(json, "events", kind == ITEM_GAP ? MIN(listed, MAX_EXCLUDED) : 1, alphabet,
-                         expression->items[index].events, error))
+        if (!field_event_numbers(json, "events", kind == ITEM_GAP ? MIN(listed, MAX_EXCLUDED) : 1,
+                                 alphabet_size(alphabet), expression->items[index].events, error))
             return false;
     }
     return true;
@@ -85,7 +69,8 @@ static bool load_rule(const json_t *json, const Alphabet *alphabet, RegexRule *r
     summary->verdict = verdict;
     summary->held = held;
     summary->exceptions = exceptions;
-    return load_events(json, "example", summary->example_length, alphabet, summary->example, error);
+    return field_event_numbers(json, "example", summary->example_length, alphabet_size(alphabet),
+                               summary->example, error);
 }
 
 Model *regex_model_load(const json_t *json, const Loading *loading, whyseq_error **error)

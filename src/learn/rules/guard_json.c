@@ -31,14 +31,13 @@ static json_t *save_register(const Register *target)
 
 static json_t *save_guard(const Guard *guard)
 {
-    json_t *tests = json_array(), *example = json_array();
+    json_t *tests = json_array();
     for (unsigned place = 0; place < guard->test_count; place++)
         json_array_append_new(tests, save_test(guard->tests[place]));
-    for (uint32_t step = 0; step < guard->example_length; step++)
-        json_array_append_new(example, json_integer(guard->example[step]));
     return json_pack("{si so sf sI sI so}", "event", guard->event, "tests", tests, "chance",
                      guard->chance, "held", (json_int_t)guard->held, "exceptions",
-                     (json_int_t)guard->exceptions, "example", example);
+                     (json_int_t)guard->exceptions, "example",
+                     json_from_event_numbers(guard->example, guard->example_length));
 }
 
 json_t *guard_set_save(const GuardSet *set)
@@ -127,14 +126,9 @@ static bool load_evidence(const json_t *json, const GuardSet *set, Guard *guard,
     guard->held = held;
     guard->exceptions = exceptions;
     guard->example_length = json_array_size(example);
-    if (!guard->example_length)
-        return true;
-    g_autofree uint32_t *events =
-        field_indexes(json, "example", guard->example_length, set->event_count, error);
     guard->example = g_new(Event, guard->example_length);
-    for (uint32_t step = 0; events && step < guard->example_length; step++)
-        guard->example[step] = events[step];
-    return events;
+    return field_event_numbers(json, "example", guard->example_length, set->event_count,
+                               guard->example, error);
 }
 
 static bool load_guard(const json_t *json, const GuardSet *set, Guard *guard, whyseq_error **error)
