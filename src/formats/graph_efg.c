@@ -105,7 +105,7 @@ static bool parse(EfgReader *reader)
     const GraphReading *reading = reader->reading;
     g_autoptr(whyseq_error) cause = NULL;
     if (!xml_read(&reader->xml, reading->text, reading->length, &cause))
-        return !reader->error && fail_here(reader, "%s", whyseq_error_message(cause));
+        return fail_here(reader, "%s", whyseq_error_message(cause));
     if (reader->row != event_count(reader))
         return fail_here(reader, "the matrix has %u rows, but needs one for each of the %u events",
                          reader->row, event_count(reader));

@@ -56,6 +56,8 @@ char *input_stem(const Input *input)
 
 bool fail_at(whyseq_error **error, const Input *input, uint64_t line, const char *format, ...)
 {
+    if (error && *error)
+        return false;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
