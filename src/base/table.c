@@ -33,7 +33,8 @@ Table *table_new(const char *headings, size_t left_columns)
 
 void table_free(Table *table)
 {
-    g_ptr_array_unref(table->cells);
+    if (table)
+        g_ptr_array_unref(table->cells);
     g_free(table);
 }
 
