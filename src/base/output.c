@@ -42,7 +42,10 @@ static FILE *open_beside(whyseq_output *output, const struct stat *existing)
     output->temporary = g_steal_pointer(&temporary);
     if (existing)
         fchmod(descriptor, existing->st_mode & 0777);
-    return fdopen(descriptor, "w");
+    FILE *stream = fdopen(descriptor, "w");
+    if (!stream)
+        close(descriptor);
+    return stream;
 }
 
 whyseq_output *whyseq_output_open(const char *path, whyseq_error **error)
