@@ -4,6 +4,7 @@
 
 #include "api/registry.h"
 #include "learn/lstar/lstar.h"
+#include "model/spec.h"
 #include "suite/explore.h"
 #include "suite/shrink.h"
 
@@ -38,7 +39,9 @@ whyseq_runs *whyseq_explore(const whyseq_exploration *exploration, const whyseq_
             return NULL;
     }
     g_auto(Job) job = job_begin(control);
-    ActiveLearner pupil = g_strcmp0(exploration->learner, "lstar") == 0 ? lstar_take_lesson : NULL;
+    const Learner *learner =
+        exploration->learner ? spec_learner(exploration->learner, learner_catalog(), NULL) : NULL;
+    ActiveLearner pupil = learner && g_str_equal(learner->name, "lstar") ? lstar_take_lesson : NULL;
     Expedition expedition = {.request = exploration,
                              .settings = settings,
                              .resumed = resumed,

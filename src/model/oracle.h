@@ -58,7 +58,7 @@ typedef struct {
     const Alphabet *alphabet; /* Numbers the events of the queries. */
     Oracle *oracle;
     const Dataset *known;            /* NULL, or runs over `alphabet` that need not be asked. */
-    const whyseq_settings *settings; /* As the user gave them: the options of `lstar`. */
+    const whyseq_settings *settings; /* The options of `lstar`, by their short names. */
     const Job *job;
     Examiner *examiner; /* NULL for conformance testing. */
 } Lesson;

@@ -105,3 +105,23 @@ whyseq_settings *spec_settings(const char *spec, const whyseq_settings *settings
     }
     return g_steal_pointer(&merged);
 }
+
+whyseq_settings *spec_short_settings(const char *spec, const whyseq_settings *settings,
+                                     Catalog catalog, whyseq_error **error)
+{
+    const Learner *learner = spec_learner(spec, catalog, error);
+    g_autoptr(whyseq_settings) qualified =
+        learner ? spec_qualify((const char *[]){spec, NULL}, settings, catalog, error) : NULL;
+    g_autoptr(whyseq_settings) merged =
+        qualified ? spec_settings(spec, qualified, catalog, error) : NULL;
+    if (!merged)
+        return NULL;
+    g_autofree char *prefix = g_strconcat(learner->name, ".", NULL);
+    whyseq_settings *shortened = whyseq_settings_new();
+    for (size_t index = 0; index < settings_count(merged); index++) {
+        const char *key = settings_key(merged, index);
+        whyseq_settings_set(shortened, g_str_has_prefix(key, prefix) ? key + strlen(prefix) : key,
+                            whyseq_settings_get(merged, key));
+    }
+    return shortened;
+}

@@ -14,3 +14,7 @@ whyseq_settings *spec_settings(const char *spec, const whyseq_settings *settings
  * every one of `specs` (ended by NULL) that has such an option. */
 whyseq_settings *spec_qualify(const char *const *specs, const whyseq_settings *settings,
                               Catalog catalog, whyseq_error **error);
+
+/* Checks a user's settings and adds the spec's own. Its learner's options get their short names. */
+whyseq_settings *spec_short_settings(const char *spec, const whyseq_settings *settings,
+                                     Catalog catalog, whyseq_error **error);

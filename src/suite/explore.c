@@ -201,11 +201,15 @@ static bool teach_pupil(Explorer *explorer, whyseq_model **model, whyseq_error *
     }
     if (expedition->request->graph)
         job_note(expedition->job, "L* takes the graph's events, but tries them in any order");
+    g_autoptr(whyseq_settings) settings = spec_short_settings(
+        expedition->request->learner, expedition->request->learning, expedition->catalog, error);
+    if (!settings)
+        return false;
     explorer->oracle.answer = answer_queries;
     Lesson lesson = {.alphabet = alphabet,
                      .oracle = &explorer->oracle,
                      .known = known,
-                     .settings = expedition->request->learning,
+                     .settings = settings,
                      .job = expedition->job};
     g_autoptr(whyseq_model) learned = expedition->pupil(&lesson, &explorer->report->lesson, error);
     if (!learned)
@@ -235,8 +239,8 @@ static bool check_learner(const Expedition *expedition, whyseq_error **error)
 {
     Recipe recipe = recipe_for(expedition, PANEL_LEARNER);
     g_autoptr(whyseq_settings) checked =
-        spec_qualify((const char *[]){recipe.spec, NULL}, recipe.settings, recipe.catalog, error);
-    return checked && spec_learner(recipe.spec, recipe.catalog, error);
+        spec_short_settings(recipe.spec, recipe.settings, recipe.catalog, error);
+    return checked;
 }
 
 static bool set_out(Explorer *explorer, whyseq_error **error)

@@ -32,6 +32,15 @@ said=$(whyseq explore --run ./editor-runner.sh --events copy,paste,clear --learn
     --set tests=200 -o queries --save-model automaton 2>&1)
 contains "L* learned 3 states" "$said"
 same $'blocked\npass' "$(printf 'copy clear paste\ncopy paste\n' | whyseq predict automaton | cut -f2)"
+for learner in "lstar:tests=200" "lstar --set lstar.tests=200" "lstar:tests=200 --set tests=5"; do
+    read -ra words <<<"$learner"
+    whyseq explore --run ./editor-runner.sh --events copy,paste,clear --learner "${words[@]}" \
+        --save-model again >/dev/null 2>&1
+    cmp automaton again
+done
+refuses "no setting 'bogus'" whyseq explore --run ./editor-runner.sh --events copy \
+    --learner rules:bogus=1 -o unspent
+[[ ! -e unspent ]] || die "runs were spent on a mistyped learner"
 
 # A runner that misbehaves once is restarted; one that always does ends the exploration.
 # misbehaves COMMAND REPORT [TIMEOUT]
