@@ -25,6 +25,16 @@ static void note_inseparable(Evaluation *evaluation, const Dataset *runs)
                             survey.contradictions->len);
 }
 
+static void note_unused_options(const PlanOptions *options, const whyseq_settings *settings,
+                                bool has_test, const Job *job)
+{
+    bool cross_validates = !has_test && !options->shares && !options->counts && !options->transfer;
+    if (!cross_validates && whyseq_settings_get(settings, "folds"))
+        job_note(job, "--folds has no effect with --test, --shares, --counts or --transfer");
+    if (has_test && options->test_count)
+        job_note(job, "--test-count has no effect with --test: every test run is used");
+}
+
 whyseq_evaluation *whyseq_evaluate(const whyseq_runs *runs, const whyseq_runs *test,
                                    const char *learners, const whyseq_settings *learning,
                                    const whyseq_settings *settings, const whyseq_control *control,
@@ -44,6 +54,7 @@ whyseq_evaluation *whyseq_evaluate(const whyseq_runs *runs, const whyseq_runs *t
     g_autoptr(Plan) plan = qualified ? plan_new(runs, test, &options, job.seed, error) : NULL;
     if (!plan)
         return NULL;
+    note_unused_options(&options, settings, test != NULL, &job);
     Experiment experiment = {.plan = plan,
                              .specs = specs,
                              .settings = qualified,

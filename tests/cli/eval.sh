@@ -11,6 +11,13 @@ contains '"runs": 81' "$(whyseq eval runs.txt --learner rules,regex --to json)"
 same $'train,trials\n20%,3\n50%,3' \
     "$(whyseq eval runs.txt --learner rules --shares 20,50 --repeats 3 --to csv | cut -d , -f 2,4)"
 same 5 "$(whyseq eval runs.txt test.txt --learner rules --transfer files --to csv | wc -l)"
+notes() {
+    { whyseq eval runs.txt --learner rules "$@" >/dev/null; } 2>&1
+}
+contains "--folds has no effect" "$(notes --test test.txt --folds 3)"
+contains "--folds has no effect" "$(notes --shares 50 --folds 3)"
+contains "--test-count has no effect" "$(notes --test test.txt --counts 20 --test-count 2)"
+same "" "$(notes --folds 3)$(notes --test test.txt)$(notes --counts 20 --test-count 2)"
 refuses "leaves no run to test" whyseq eval runs.txt --shares 100
 refuses "leaves no run to test" whyseq eval runs.txt test.txt --transfer files --shares 100
 refuses "shares is empty" whyseq eval runs.txt --shares ''
