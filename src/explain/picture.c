@@ -112,12 +112,13 @@ bool explain_as_dot(const Overview *overview, GString *text, whyseq_error **erro
 }
 
 /* Appends the <svg> element, without the prologue that names a document type on the web. */
-static bool run_dot(const GString *graph, GString *svg, whyseq_error **error)
+static bool run_dot(const GString *graph, const Job *job, GString *svg, whyseq_error **error)
 {
     ProcessSetup setup = {.arguments = (const char *const[]){"dot", "-Tsvg", NULL},
                           .input = STREAM_PIPE,
                           .output = STREAM_PIPE,
-                          .errors = STREAM_NULL};
+                          .errors = STREAM_NULL,
+                          .job = job};
     g_autoptr(Process) process = process_start(&setup, error);
     if (!process)
         return fail_within(error, "drawing needs Graphviz (the package `graphviz`): ");
@@ -130,7 +131,10 @@ static bool run_dot(const GString *graph, GString *svg, whyseq_error **error)
         if (svg->len > start || g_str_has_prefix(line->str, "<svg"))
             g_string_append_printf(svg, "%s\n", line->str);
     int status;
-    if (process_finish(process, deadline, &status) == PROCESS_TIMED_OUT)
+    ProcessResult result = process_finish(process, deadline, &status);
+    if (result == PROCESS_STOPPED)
+        return fail(error, WHYSEQ_ERROR_SYSTEM, "interrupted while dot was drawing");
+    if (result == PROCESS_TIMED_OUT)
         return fail(error, WHYSEQ_ERROR_SYSTEM,
                     "dot took over %d seconds: draw fewer states with --states", DRAWING_SECONDS);
     if (svg->len > start && g_str_has_suffix(svg->str, "</svg>\n"))
@@ -142,7 +146,7 @@ static bool run_dot(const GString *graph, GString *svg, whyseq_error **error)
 bool explain_as_svg(const Overview *overview, GString *text, whyseq_error **error)
 {
     g_autoptr(GString) graph = g_string_new(NULL);
-    return explain_as_dot(overview, graph, error) && run_dot(graph, text, error);
+    return explain_as_dot(overview, graph, error) && run_dot(graph, overview->job, text, error);
 }
 
 uint32_t picture_append_svg(const Overview *overview, const RankedRule *rule, GString *svg,
@@ -153,5 +157,5 @@ uint32_t picture_append_svg(const Overview *overview, const RankedRule *rule, GS
     if (!sheet_draw(&sheet, rule, error))
         return 0;
     sheet_end(&sheet, !rule);
-    return run_dot(graph, svg, error) ? sheet.largest : 0;
+    return run_dot(graph, overview->job, svg, error) ? sheet.largest : 0;
 }
