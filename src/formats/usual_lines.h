@@ -10,7 +10,8 @@ typedef struct UsualLines UsualLines;
 UsualLines *usual_lines_new(size_t block_bytes);
 void usual_lines_free(UsualLines *lines);
 
-/* Takes in whole lines, followed by LINE_PADDING. False if they are all left to the parser. */
+/* Takes in whole lines, followed by LINE_PADDING. False if they are all left to the parser.
+ * The scan is kept in `runs`, which must not be cleared before the last line is taken. */
 bool usual_lines_scan(UsualLines *lines, const char *text, size_t length, Dataset *runs);
 
 /* Adds runs from `*line` on while the lines are usual, and moves `*line` and `*next` past them.

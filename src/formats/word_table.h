@@ -47,7 +47,8 @@ typedef struct {
     Meaning *by_two_bytes;
 } WordTable;
 
-/* Makes a table of zeros, or one that has fallen behind the alphabet, hold the alphabet's words. */
+/* Makes a table of zeros, or one that has fallen behind the alphabet, hold the alphabet's words.
+ * It goes by the number of events alone, so the names that it holds must not have changed. */
 void word_table_update(WordTable *table, const Alphabet *alphabet);
 void word_table_clear(WordTable *table);
 
