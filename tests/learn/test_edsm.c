@@ -1,3 +1,4 @@
+#include "learn/edsm/consensus.h"
 #include "learn/edsm/dense_merger.h"
 #include "learn/edsm/ladder.h"
 #include "support/fixtures.h"
@@ -188,6 +189,36 @@ static void test_recovers_the_target(void)
     }
 }
 
+static size_t count_misjudged(const Dfa *dfa, const Dataset *runs)
+{
+    size_t count = 0;
+    for (size_t index = 0; index < runs->count; index++)
+        count += automaton_misjudges(dfa, &runs->runs[index]);
+    return count;
+}
+
+/* The targets are too small for the learner to seek a consensus itself. */
+static void test_consensus_errs_less_than_the_briefest(void)
+{
+    size_t by_briefest = 0, by_consensus = 0;
+    g_auto(Job) job = job_begin(&(whyseq_control){.threads = 1});
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        g_autoptr(Dfa) target = random_target(20, 2, seed);
+        g_autoptr(Dataset) runs = runs_of_target(target, 200, 9, 1);
+        g_autoptr(Dataset) fresh = runs_of_target(target, 2000, 9, 2);
+        g_auto(Finding) finding = {0};
+        EdsmOptions options = {.effort = 0.002, .states = 23};
+        g_assert_true(climb_ladder(runs, &options, NULL, &job, &finding, NULL));
+        if (finding.best.misjudged)
+            continue;
+        g_autoptr(Dfa) central = find_consensus(finding.best.dfa, runs, 2e6, &job, NULL);
+        g_assert_cmpuint(count_misjudged(central, runs), ==, 0);
+        by_briefest += count_misjudged(finding.best.dfa, fresh);
+        by_consensus += count_misjudged(central, fresh);
+    }
+    g_assert_cmpuint(by_consensus, <, by_briefest);
+}
+
 static void test_search_beats_greedy_merging(void)
 {
     int greedy_wins = 0;
@@ -317,6 +348,7 @@ static void test_limit_of_states(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/edsm/consensus", test_consensus_errs_less_than_the_briefest);
     g_test_add_func("/edsm/dense-merging-matches", test_dense_merging_matches);
     g_test_add_func("/edsm/merges-match-the-reference", test_merges_match_the_reference);
     g_test_add_func("/edsm/recovers-the-target", test_recovers_the_target);

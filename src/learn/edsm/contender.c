@@ -41,7 +41,7 @@ static double error_bits(size_t misjudged, const Dataset *runs)
 }
 
 /* The edges that runs took, either as a random automaton's or as the few that are not loops. */
-static double automaton_bits(const Dfa *dfa, const EdgePrior *prior)
+static double automaton_bits(const Dfa *dfa, const EdgePrior *prior, bool *many_loops)
 {
     size_t taken = 0, moving = 0;
     for (size_t edge = 0; edge < (size_t)dfa->state_count * dfa->event_count; edge++) {
@@ -52,6 +52,7 @@ static double automaton_bits(const Dfa *dfa, const EdgePrior *prior)
     double as_random = edge_prior_bits(prior, dfa->state_count, MAX(taken, fewest));
     double as_loops = subset_bits((double)moving, (double)taken, (double)moving / (double)taken) +
                       edge_prior_bits(prior, dfa->state_count, MAX(moving, fewest));
+    *many_loops = 4 * moving < 3 * taken;
     return dfa->state_count + fmin(as_random, as_loops);
 }
 
@@ -89,8 +90,8 @@ bool contender_measure(Contender *contender, const Dfa *dfa, const Dataset *runs
 
     EdgePrior any_size = *prior;
     any_size.expected_states = INFINITY;
-    contender->bits =
-        automaton_bits(contender->dfa, &any_size) + error_bits(contender->misjudged, runs);
+    contender->bits = automaton_bits(contender->dfa, &any_size, &contender->many_loops) +
+                      error_bits(contender->misjudged, runs);
     return contender->misjudged || find_guesses(contender, tree, error);
 }
 

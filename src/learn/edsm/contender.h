@@ -8,6 +8,7 @@ typedef struct {
     Dfa *dfa;    /* Minimal. */
     double bits; /* For the automaton, and for the runs that it misjudges. */
     size_t misjudged;
+    bool many_loops; /* As in most programs, and unlike in a random automaton. */
     /* The share of its merges that had little evidence, or 1 if it misjudges a run. A wrong
      * decision shows in the many guesses that make up for it. */
     double guessed_share;

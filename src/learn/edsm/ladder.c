@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "learn/edsm/beam.h"
+#include "learn/edsm/consensus.h"
 #include "learn/edsm/dense_merger.h"
 #include "learn/edsm/detours.h"
 #include "model/annealing.h"
@@ -17,6 +18,9 @@
 #define CONFIRMATIONS 2
 /* From sparse runs even the right automaton makes this share of guesses. */
 #define USUAL_GUESSES 0.25
+/* Some edges are in doubt if the automaton takes more than this share of the verdicts' bits. */
+#define SPARSE_SHARE 0.22
+#define FEWEST_FOR_CONSENSUS 24 /* States. People read smaller automata, and want the briefest. */
 #define SAME_BITS 12
 
 /* An automaton of n states and k events takes about this many bits times n k to describe. */
@@ -29,6 +33,7 @@
 #define REOPENED_WORK 5e7
 #define REVISION_WORK 2e7
 #define MOST_REVISIONS 5
+#define CONSENSUS_WORK 1e8
 #define WORK_A_NODE 30
 #define HUGE_TREE 1000000
 #define ANNEALING_CHAINS 6
@@ -78,7 +83,7 @@ typedef struct {
     whyseq_error *error;
 } Ladder;
 
-/* Takes `dfa`, which is NULL after an error, as is then the contender's. */
+/* Takes `dfa`. If that is NULL, or on an error, so is the contender's. */
 static Contender measure(Ladder *ladder, Dfa *dfa)
 {
     Contender contender = {0};
@@ -286,6 +291,23 @@ static void search(Ladder *ladder, bool may_go_wide)
         search_widely(ladder, widest_dense_rung);
 }
 
+static void seek_consensus(Ladder *ladder)
+{
+    Contender *best = &ladder->finding->best;
+    if (ladder->error || job_was_stopped(ladder->job) || ladder->options->effort == 0 ||
+        ladder->tree.has_stops || runs_are_long(ladder) || !ladder->finding->convincing ||
+        best->misjudged || best->many_loops || best->dfa->state_count < FEWEST_FOR_CONSENSUS ||
+        best->bits < SPARSE_SHARE * ladder->verdict_bits)
+        return;
+    Contender central = measure(ladder, find_consensus(best->dfa, ladder->runs,
+                                                       ladder->options->effort * CONSENSUS_WORK,
+                                                       ladder->job, &ladder->error));
+    bool allowed = central.dfa && central.dfa->state_count <= ladder->options->states;
+    contender_clear(allowed ? best : &central);
+    if (allowed)
+        *best = central;
+}
+
 bool climb_ladder(const Dataset *runs, const EdsmOptions *options, const Finding *earlier,
                   const Job *job, Finding *finding, whyseq_error **error)
 {
@@ -298,6 +320,7 @@ bool climb_ladder(const Dataset *runs, const EdsmOptions *options, const Finding
         ladder.prior =
             edge_prior_new(ladder.tree.first_plain, fmax(expected, FEWEST_EXPECTED_STATES));
         search(&ladder, !earlier);
+        seek_consensus(&ladder);
     }
     prefix_tree_clear(&ladder.tree);
     edge_prior_clear(&ladder.prior);

@@ -1,3 +1,5 @@
+#include "base/compare.h"
+#include "base/table.h"
 #include "learn/edsm/ladder.h"
 #include "model/automaton_model.h"
 #include "runs/split.h"
@@ -26,7 +28,7 @@ static int compare_places(const void *one, const void *other)
 {
     const Run *left = one, *right = other;
     int by_file = g_strcmp0(left->file, right->file);
-    return by_file ? by_file : (left->line > right->line) - (left->line < right->line);
+    return by_file ? by_file : COMPARE(left->line, right->line);
 }
 
 static void append_suspects(GString *text, const Dfa *dfa, const Dataset *runs, size_t most)
@@ -39,7 +41,7 @@ static void append_suspects(GString *text, const Dfa *dfa, const Dataset *runs, 
     g_string_append_printf(text,
                            " It contradicts %u run%s. If the system is no more than this "
                            "automaton, these labels are suspect:",
-                           suspects->len, suspects->len == 1 ? "" : "s");
+                           suspects->len, plural(suspects->len));
     for (size_t index = 0; index < MIN(suspects->len, most); index++) {
         g_string_append_c(text, ' ');
         run_append_place(text, &g_array_index(suspects, Run, index));
@@ -53,7 +55,7 @@ static char *describe(const Finding *finding, const Dataset *runs, size_t most_s
     const Contender *best = &finding->best;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "An automaton of %u state%s was found by %s.", best->dfa->state_count,
-                    best->dfa->state_count == 1 ? "" : "s", finding->method);
+                    plural(best->dfa->state_count), finding->method);
     if (!finding->convincing)
         g_string_append(text, " It is hardly shorter than a list of the verdicts, so it may not "
                               "hold for other runs: add runs, or raise effort.");
