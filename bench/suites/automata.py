@@ -9,6 +9,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from abbadingo import write_problem
 from harness import ROOT, Bench, Row, Timing
 
 GREEDY_PROBLEMS = [f"n64_m{strings}_s{seed}" for strings in (4456, 3478) for seed in (1, 2)]
@@ -126,7 +127,7 @@ def beside_flexfringe(bench: Bench, problem: str, ours: Timing) -> Iterator[Row]
     yield Row(f"`edsm` {problem}: memory", memory, peer, thrift, "10x", thrift >= 10)
 
 
-def generated_problems(bench: Bench) -> Iterator[Row]:
+def given_problems(bench: Bench) -> Iterator[Row]:
     for problem in GREEDY_PROBLEMS + SPARSE_PROBLEMS + LARGE_PROBLEMS:
         greedy = problem in GREEDY_PROBLEMS
         timing, states = merge(bench, bench.data(f"automata/{problem}.train"), 3 if greedy else 1)
@@ -139,6 +140,32 @@ def generated_problems(bench: Bench) -> Iterator[Row]:
         )
         if greedy:
             yield from beside_flexfringe(bench, problem, timing)
+
+
+def fresh_problems(bench: Bench) -> Iterator[Row]:
+    """The eight given problems are two of each size. These say what another eight would give."""
+    train, test = bench.scratch / "fresh.train", bench.scratch / "fresh.test"
+    count, expected = 4 if bench.quick else 30, 0.0
+    for strings in (4456, 3478, 2499, 1521):
+        rights, slowest = [], 0.0
+        for seed in range(count):
+            write_problem(64, strings, seed, train, test)
+            slowest = max(slowest, merge(bench, train)[0].seconds)
+            rights.append(100 - bench.error_percent(model_file(bench), test))
+        solved, near = (sum(right >= bar for right in rights) for bar in (99, 95))
+        expected += 2 * solved / count
+        yield Row(
+            f"`edsm` on {count} new problems of 64 states and {strings:,} strings",
+            f"{solved} reach 99%, {near} reach 95%; at most {slowest:.1f} s",
+            target="15 s",
+            met=slowest <= 15,
+        )
+    yield Row(
+        "`edsm`: solved of eight new problems, two of each size",
+        f"{expected:.1f} on average",
+        target="7",
+        met=expected >= 7,
+    )
 
 
 def wrong_labels(bench: Bench) -> Iterator[Row]:
@@ -185,7 +212,8 @@ def contest_problems(bench: Bench) -> Iterator[Row]:
 def run(bench: Bench) -> Iterator[Row]:
     yield from taught_by_models(bench)
     yield from taught_exactly(bench)
-    yield from generated_problems(bench)
+    yield from given_problems(bench)
+    yield from fresh_problems(bench)
     yield from wrong_labels(bench)
     yield long_run(bench)
     yield from contest_problems(bench)

@@ -18,14 +18,14 @@ def large_run_file(bench: Bench, sample: Path) -> Path:
     return path
 
 
-def beside_wc(bench: Bench, name: str, model: Path, runs: Path, *options: str) -> Iterator[Row]:
+def beside_wc(bench: Bench, name: str, model: Path, runs: Path) -> Row:
     discard = Path("/dev/null")
     peer = bench.time("env", "LC_ALL=C.UTF-8", "wc", "-w", runs, repeats=5).seconds
     one, two = (
-        bench.run("predict", model, runs, *options, "--threads", threads, repeats=5, output=discard)
+        bench.run("predict", model, runs, "--threads", threads, repeats=5, output=discard)
         for threads in (1, 2)
     )
-    yield Row(
+    return Row(
         f"60 MB, {name}",
         f"{one.seconds:.3f} s, {one.peak_megabytes:.0f} MB; two threads {two.seconds:.3f} s",
         f"`wc -w` {peer:.3f} s",
@@ -53,18 +53,28 @@ def through_a_pipe(bench: Bench, model: Path, runs: Path) -> Row:
 
 def run(bench: Bench) -> Iterator[Row]:
     model = bench.scratch / "model.json"
-    gui = ("gui/tinymce.train.txt", "gui/tinymce.test.txt")
-    binary = ("automata/n64_m4456_s1.train", "automata/n64_m4456_s1.test")
-    traces = ("siemens/replace-v12.train.txt", "siemens/replace-v12.test.txt")
+
+    def given(stem: str, suffix: str = ".txt") -> tuple[Path, Path]:
+        return bench.data(f"{stem}.train{suffix}"), bench.data(f"{stem}.test{suffix}")
+
+    def simulated(program: str) -> tuple[Path, Path]:
+        return bench.simulate(program, 3000, 10, 1), bench.simulate(program, 20_000, 10, 2)
+
+    rules, edsm = ["--learner", "rules"], ["--learner", "edsm"]
+    lstar = ["--learner", "lstar", "--set", "teacher=rules"]
     for name, (train, test), options in [
-        ("an automaton, strings of 0 and 1", binary, ["--learner", "edsm"]),
-        ("an automaton, TinyMCE", gui, ["--learner", "lstar", "--set", "teacher=rules"]),
-        ("rules, traces of replace", traces, ["--learner", "rules"]),
-        ("rules, TinyMCE", gui, ["--learner", "rules"]),
+        ("an automaton, strings of 0 and 1", given("automata/n64_m4456_s1", ""), edsm),
+        ("an automaton, strings of 0 to 19", given("automata/k20_n32_m20000_s1", ""), edsm),
+        ("an automaton, traces of schedule", given("siemens/schedule-v3-assert"), edsm),
+        ("an automaton, TinyMCE", given("gui/tinymce"), lstar),
+        ("rules, traces of replace", given("siemens/replace-v12"), rules),
+        ("rules, traces of tot_info", given("siemens/tot_info-v7"), rules),
+        ("rules, a simulated GUI of the events 0 to 29", simulated("30:7"), rules),
+        ("rules, a simulated GUI of the events 0 to 99", simulated("100:7"), rules),
+        ("rules, the GUI paper's cmpd, of the events 0 to 4", simulated("cmpd"), rules),
+        ("rules, TinyMCE", given("gui/tinymce"), rules),
     ]:
-        bench.run("learn", bench.data(train), "-o", model, "--no-validate", *options)
-        runs = large_run_file(bench, bench.data(test))
-        yield from beside_wc(bench, name, model, runs)
-        if "lstar" in options:  # No rule gives these reasons, so each is searched for.
-            yield from beside_wc(bench, f"{name}, `--no-reasons`", model, runs, "--no-reasons")
+        bench.run("learn", train, "-o", model, "--no-validate", *options)
+        runs = large_run_file(bench, test)
+        yield beside_wc(bench, name, model, runs)
     yield through_a_pipe(bench, model, runs)
