@@ -87,13 +87,17 @@ ALWAYS_INLINE void note_events(Crowd *crowd)
     const float *base_odds = crowd->set->index->base_odds;
     size_t step = crowd->step, bytes = (crowd->count + 7) / 8;
     memset(tries, 0, crowd->set->event_count * sizeof *tries);
-    for (size_t byte = 0; byte < bytes; byte++)
+    Event events[LANES];
 #pragma GCC unroll 8
-        for (size_t bit = 0; bit < 8; bit++) {
-            size_t event = crowd->events[8 * byte + bit][step];
-            tries[event][byte] |= 1 << bit;
-            crowd->step_odds[8 * byte + bit] = base_odds[event];
-        }
+    for (size_t lane = 0; lane < 8 * bytes; lane++) {
+        events[lane] = crowd->events[lane][step];
+        crowd->step_odds[lane] = base_odds[events[lane]];
+    }
+    /* In this order no store waits for the one before, which may be to the same event. */
+    for (size_t bit = 0; bit < 8; bit++)
+#pragma GCC unroll 8
+        for (size_t byte = 0; byte < bytes; byte++)
+            tries[events[8 * byte + bit]][byte] |= 1 << bit;
 }
 
 ALWAYS_INLINE bool has_lane(const Lanes *lanes, size_t lane)
