@@ -17,7 +17,7 @@ endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/whyseq)
 install(EXPORT whyseq NAMESPACE whyseq:: FILE whyseq-config.cmake DESTINATION ${package_dir})
-write_basic_package_version_file(whyseq-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(whyseq-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/whyseq-config-version.cmake DESTINATION ${package_dir})
 
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
