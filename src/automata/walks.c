@@ -2,7 +2,8 @@
 
 #include "base/vector.h"
 
-#define EACH_LANE(lane) _Pragma("GCC unroll 8") for (size_t lane = 0; lane < WALKED_AT_ONCE; lane++)
+#define EACH_LANE(lane)                                                                            \
+    _Pragma("GCC unroll 8") for (size_t lane = 0; (lane) < WALKED_AT_ONCE; (lane)++)
 
 /* A step is one load, because edges point straight at rows. */
 typedef struct Row {
