@@ -14,12 +14,24 @@ foreach(source IN LISTS test_sources)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
+function(add_script_test name)
+  add_test(NAME ${name} COMMAND bash ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "BUILD_DIR=${PROJECT_BINARY_DIR}")
+endfunction()
+
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(page ${PROJECT_SOURCE_DIR}/README.md ${pages})
+  get_filename_component(name ${page} NAME_WE)
+  file(STRINGS ${page} console_blocks REGEX "^```console$")
+  if(console_blocks)
+    add_script_test(page_${name} ${CMAKE_CURRENT_SOURCE_DIR}/page.sh ${page})
+  endif()
+endforeach()
+
 file(GLOB scripts CONFIGURE_DEPENDS cli/*.sh)
 foreach(script IN LISTS scripts)
   get_filename_component(name ${script} NAME_WE)
-  add_test(NAME cli_${name} COMMAND bash ${script})
-  set_tests_properties(cli_${name} PROPERTIES TIMEOUT 300
-                       ENVIRONMENT "BUILD_DIR=${PROJECT_BINARY_DIR}")
+  add_script_test(cli_${name} ${script})
 endforeach()
 
 if(WHYSEQ_SANITIZE MATCHES "fuzzer")

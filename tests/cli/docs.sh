@@ -1,22 +1,5 @@
-# Runs the commands that the docs show in console blocks, and checks the generated reference.
+# Checks the links in the docs, the generated reference and the completions.
 source "$(dirname "$0")/../support/cli.sh"
-
-commands_in() {
-    awk '/^```/ { inside = $0 == "```console"; next }
-         inside && (continued || sub(/^\$ /, "")) { print; continued = /[\\|]$/ }' "$1"
-}
-
-commands_run=0
-for page in "$SOURCE_DIR"/{README.md,docs/*.md,docs/*/*.md}; do
-    commands=$(commands_in "$page")
-    [[ $commands ]] || continue
-    folder=$(mktemp -d -p .)
-    tar -C "$SOURCE_DIR" --exclude node_modules -c examples | tar -C "$folder" -x
-    (cd "$folder" && bash -e -c "$commands" </dev/null >output 2>&1) ||
-        die "$page: $(tail -5 "$folder/output")"
-    commands_run=$((commands_run + $(wc -l <<<"$commands")))
-done
-((commands_run > 10)) || die "found only $commands_run commands"
 
 for page in "$SOURCE_DIR"/{README.md,docs/*.md,docs/*/*.md}; do
     for link in $(grep -oP '\]\(\K(?!http)[^)# ]+' "$page" || true); do
