@@ -8,8 +8,6 @@ enum {
     /* Unless a line is longer, a block is kept so small that all made from it stays in the cache.
      */
     BYTES_IN_READ = 1 << 16,
-    /* Kept back from each piece of a long line: more than any word, however it is escaped. */
-    LONGEST_WORD = 8 * WHYSEQ_MAX_NAME_BYTES,
     SAMPLED_LINES = 50,
 };
 

@@ -238,12 +238,24 @@ bool line_take_events(Line *line, const char *stop, Alphabet *alphabet, EventBuf
 bool events_from_text(const char *text, size_t length, Alphabet *alphabet, EventBuffer *buffer,
                       whyseq_error **error)
 {
-    g_autofree char *padded = allocate_large(length + LINE_PADDING, 1, "a run", error);
-    if (!padded)
-        return false;
-    for (size_t index = 0; index < length; index++)
-        padded[index] = text[index] == '\n' || text[index] == '\r' ? ' ' : text[index];
-    Line line = {padded, padded + length};
+    enum {
+        PIECE_BYTES = 4 * LONGEST_WORD
+    };
+    g_autofree char *padded = g_malloc0(MIN(length, PIECE_BYTES) + LINE_PADDING);
     buffer->length = buffer->mark = 0;
-    return line_take_events(&line, line.end, alphabet, buffer, error);
+    for (size_t done = 0;;) {
+        size_t size = MIN(length - done, PIECE_BYTES);
+        const char *piece = text + done;
+        for (size_t index = 0; index < size; index++)
+            padded[index] = piece[index] == '\n' || piece[index] == '\r' ? ' ' : piece[index];
+        padded[size] = '\0';
+        Line line = {padded, padded + size};
+        bool last = done + size == length;
+        if (!line_take_events(&line, last ? line.end : line.end - LONGEST_WORD, alphabet, buffer,
+                              error))
+            return false;
+        if (last)
+            return true;
+        done += (size_t)(line.at - padded);
+    }
 }

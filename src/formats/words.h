@@ -2,9 +2,14 @@
 #pragma once
 
 #include "runs/run.h"
+#include "whyseq/runs.h"
 
 /* Scanning reads whole vectors: this many bytes past a line's end must be readable. */
 #define LINE_PADDING 128
+/* Kept back from each piece of a long line: more than any word, however it is escaped. */
+enum {
+    LONGEST_WORD = 8 * WHYSEQ_MAX_NAME_BYTES
+};
 
 /* What is left of a line. The byte at `end` is a space or a control character. */
 typedef struct {

@@ -53,6 +53,30 @@ static void test_lines_read_as_written(void)
     }
 }
 
+static void test_long_cell(void)
+{
+    enum {
+        LENGTH = 60000,
+        MARK = 50000
+    };
+    Random random = random_new(2, 0);
+    g_autoptr(GPtrArray) names = random_names(&random, 400);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (uint32_t step = 1; step <= LENGTH; step++) {
+        g_string_append(text, random_below(&random, 9) ? " " : "\r\n");
+        append_word(g_string_append(text, step == MARK ? "!" : ""),
+                    names->pdata[step % names->len]);
+    }
+    g_autoptr(Alphabet) alphabet = alphabet_new();
+    g_auto(EventBuffer) buffer = {0};
+    g_assert_true(events_from_text(text->str, text->len, alphabet, &buffer, NULL));
+    g_assert_cmpuint(buffer.length, ==, LENGTH);
+    g_assert_cmpuint(buffer.mark, ==, MARK);
+    for (uint32_t step = 1; step <= LENGTH; step++)
+        g_assert_cmpstr(alphabet_name(alphabet, buffer.events[step - 1]), ==,
+                        names->pdata[step % names->len]);
+}
+
 static void test_long_comments_and_gaps(void)
 {
     g_autofree char *letters = g_strnfill(300000, 'x'), *spaces = g_strnfill(300000, ' ');
@@ -79,6 +103,7 @@ int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
     g_test_add_func("/words/read-as-written", test_lines_read_as_written);
+    g_test_add_func("/words/long-cell", test_long_cell);
     g_test_add_func("/words/long-comments-and-gaps", test_long_comments_and_gaps);
     g_test_add_func("/words/known-names-need-quotes", test_known_names_still_need_quotes);
     return g_test_run();
