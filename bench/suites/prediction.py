@@ -2,7 +2,9 @@
 
 import random
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from harness import Bench, Row
 
@@ -19,19 +21,21 @@ def large_run_file(bench: Bench, sample: Path) -> Path:
 
 
 def beside_wc(bench: Bench, name: str, model: Path, runs: Path) -> Row:
-    discard = Path("/dev/null")
-    peer = bench.time("env", "LC_ALL=C.UTF-8", "wc", "-w", runs, repeats=5).seconds
-    one, two = (
-        bench.run("predict", model, runs, "--threads", threads, repeats=5, output=discard)
-        for threads in (1, 2)
-    )
+    """The commands take turns and the ratio is a median, so that a busy spell favours neither."""
+    predict = partial(bench.run, "predict", model, runs, "--threads", output=Path("/dev/null"))
+    rounds = [
+        (bench.time("env", "LC_ALL=C.UTF-8", "wc", "-w", runs), predict(1), predict(2))
+        for _ in range(3 if bench.quick else 11)
+    ]
+    peer, one, two = (median(each.seconds for each in kind) for kind in zip(*rounds, strict=True))
+    ratio = median(theirs.seconds / ours.seconds for theirs, ours, _ in rounds)
     return Row(
         f"60 MB, {name}",
-        f"{one.seconds:.3f} s, {one.peak_megabytes:.0f} MB; two threads {two.seconds:.3f} s",
+        f"{one:.3f} s, {rounds[0][1].peak_megabytes:.0f} MB; two threads {two:.3f} s",
         f"`wc -w` {peer:.3f} s",
-        peer / one.seconds,
+        ratio,
         "2x",
-        peer / one.seconds >= 2,
+        ratio >= 2,
     )
 
 
