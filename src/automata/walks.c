@@ -1,6 +1,6 @@
 #include "automata/walks.h"
 
-#include "base/vector.h"
+#include "runs/eight_events.h"
 
 #define EACH_LANE(lane)                                                                            \
     _Pragma("GCC unroll 8") for (size_t lane = 0; (lane) < WALKED_AT_ONCE; (lane)++)
@@ -99,21 +99,16 @@ void walk_together(const WalkTable *table, const Run *runs, size_t count,
 unsigned walk_without(const WalkTable *table, const Run *run, uint32_t earlier,
                       const Event omitted[WALKED_AT_ONCE])
 {
-    typedef Event Events __attribute__((vector_size(WALKED_AT_ONCE * sizeof(Event))));
-    typedef uint64_t Halves __attribute__((vector_size(sizeof(Events))));
-    Events shunned;
-    memcpy(&shunned, omitted, sizeof shunned);
+    EightEvents shunned = load_eight_events(omitted);
     const Row *rows[WALKED_AT_ONCE], *without_all = table->start;
     EACH_LANE (lane)
         rows[lane] = table->start;
     for (uint32_t index = 0; index < earlier; index++) {
         Event event = run->events[index];
-        Events skips = (Events)(shunned == event);
-        Events taken = ~skips & (Event)(event + 1);
+        EightEvents taken = (EightEvents)(shunned != event) & (Event)(event + 1);
         EACH_LANE (lane)
             rows[lane] = rows[lane]->next[taken[lane]];
-        bool skipped = ((Halves)skips)[0] | ((Halves)skips)[1];
-        without_all = without_all->next[(event + 1) & -(unsigned)!skipped];
+        without_all = without_all->next[(event + 1) & -(unsigned)!is_among(event, shunned)];
     }
     for (uint32_t index = earlier; index < run->length; index++) {
         EACH_LANE (lane)

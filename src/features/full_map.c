@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "runs/spelling.h"
+
 FullMap *full_map_new(const FeatureSet *set, const Alphabet *alphabet, whyseq_error **error)
 {
     size_t event_count = alphabet_size(alphabet);

@@ -1,6 +1,7 @@
 /* Reading and writing runs in a format that has been chosen. */
 #include "formats/given_verdicts.h"
 #include "formats/lines.h"
+#include "runs/spelling.h"
 
 enum {
     RUNS_IN_BATCH = 1 << 13,

@@ -1,26 +1,19 @@
 #include "model/inquiry.h"
 
-#include "base/vector.h"
+#include "runs/eight_events.h"
 
-typedef Event Suspects __attribute__((vector_size(SUSPECTED_EVENTS * sizeof(Event))));
-
-ALWAYS_INLINE bool is_among(Event event, Suspects suspects)
-{
-    typedef uint64_t Halves __attribute__((vector_size(sizeof suspects)));
-    Halves matches = (Halves)(suspects == event);
-    return matches[0] | matches[1];
-}
+_Static_assert(sizeof(EightEvents) == SUSPECTED_EVENTS * sizeof(Event), "one vector of suspects");
 
 void inquiry_open(Inquiry *inquiry, const Run *run, uint32_t step)
 {
-    const Suspects places = {0, 1, 2, 3, 4, 5, 6, 7}, nobody = (Suspects){0} + NO_EVENT;
+    const EightEvents places = {0, 1, 2, 3, 4, 5, 6, 7}, nobody = (EightEvents){0} + NO_EVENT;
     uint32_t earlier = step ? step - 1 : run->length;
-    Suspects suspects = nobody;
+    EightEvents suspects = nobody;
     Event count = 0;
     for (uint32_t place = earlier; place > 0 && count < SUSPECTED_EVENTS; place--) {
         Event event = run->events[place - 1];
         Event added = is_among(event, suspects) ? NO_EVENT : event;
-        suspects &= (Suspects)(places != count) | added;
+        suspects &= (EightEvents)(places != count) | added;
         count += added != NO_EVENT;
     }
     *inquiry = (Inquiry){run->events, earlier, step > 0, (uint8_t)count, NO_CULPRIT};
@@ -30,10 +23,9 @@ void inquiry_open(Inquiry *inquiry, const Run *run, uint32_t step)
 /* Each round removes one suspect, and the last round all of them. */
 static Run run_in_round(const Inquiry *inquiry, unsigned round, Event *events)
 {
-    Suspects removed;
-    memcpy(&removed, inquiry->suspects, sizeof removed);
+    EightEvents removed = load_eight_events(inquiry->suspects);
     if (round < inquiry->suspect_count)
-        removed = (Suspects){0} + inquiry->suspects[round];
+        removed = (EightEvents){0} + inquiry->suspects[round];
     uint32_t length = 0;
     for (uint32_t place = 0; place < inquiry->earlier; place++) {
         events[length] = inquiry->events[place];

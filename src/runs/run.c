@@ -1,7 +1,6 @@
 #include "runs/run.h"
 
 #include "base/random.h"
-#include "runs/spelling.h"
 
 typedef struct {
     const char *word;
@@ -99,14 +98,4 @@ bool run_same_events(const Run *left, const Run *right)
     return left->length == right->length &&
            (left->length == 0 ||
             memcmp(left->events, right->events, left->length * sizeof(Event)) == 0);
-}
-
-void run_append_place(GString *text, const Run *run)
-{
-    if (run->file)
-        g_string_append_printf(text, "%s:%" G_GUINT64_FORMAT, run->file, run->line);
-    else if (run->id)
-        append_word(text, run->id);
-    else
-        g_string_append_printf(text, "run %" G_GUINT64_FORMAT, run->line);
 }

@@ -44,6 +44,3 @@ bool verdict_is_mistyped(const char *word, size_t length);
 /* Both look at the events alone. */
 uint64_t run_hash(const Run *run);
 bool run_same_events(const Run *left, const Run *right);
-
-/* Appends where the run came from, for messages: "file:line", else its id or number. */
-void run_append_place(GString *text, const Run *run);

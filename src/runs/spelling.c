@@ -140,3 +140,13 @@ void run_append_line(GString *text, const Run *run, const Alphabet *alphabet)
     run_append_events(text, run, alphabet);
     g_string_append_c(text, '\n');
 }
+
+void run_append_place(GString *text, const Run *run)
+{
+    if (run->file)
+        g_string_append_printf(text, "%s:%" G_GUINT64_FORMAT, run->file, run->line);
+    else if (run->id)
+        append_word(text, run->id);
+    else
+        g_string_append_printf(text, "run %" G_GUINT64_FORMAT, run->line);
+}

@@ -28,3 +28,5 @@ void run_append_events(GString *text, const Run *run, const Alphabet *alphabet);
 void run_append_json_events(GString *text, const Run *run, const Alphabet *alphabet);
 /* Appends the run's line of a run file, with its newline. */
 void run_append_line(GString *text, const Run *run, const Alphabet *alphabet);
+/* Appends where the run came from, for messages: "file:line", else its id or number. */
+void run_append_place(GString *text, const Run *run);

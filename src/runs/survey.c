@@ -2,6 +2,7 @@
 
 #include "base/compare.h"
 #include "base/random.h"
+#include "runs/spelling.h"
 
 EventTally *survey_events(const Dataset *dataset)
 {

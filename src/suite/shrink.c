@@ -1,5 +1,6 @@
 #include "suite/shrink.h"
 
+#include "runs/spelling.h"
 #include "suite/logbook.h"
 #include "suite/reduce.h"
 #include "suite/runner.h"

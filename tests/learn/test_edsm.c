@@ -1,6 +1,7 @@
 #include "learn/edsm/consensus.h"
 #include "learn/edsm/dense_merger.h"
 #include "learn/edsm/ladder.h"
+#include "runs/spelling.h"
 #include "support/fixtures.h"
 #include "support/random_automata.h"
 

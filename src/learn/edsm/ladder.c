@@ -170,13 +170,17 @@ static bool is_worth_improving(const Ladder *ladder, const Contender *contender)
     return contender->dfa && !is_settled(contender) && contender->bits < ladder->verdict_bits;
 }
 
-/* Takes `rival`. */
+/* Takes `rival`, and keeps it in place of the contender if it `wins`. */
+static void replace_if(bool wins, Contender *contender, Contender rival)
+{
+    contender_clear(wins ? contender : &rival);
+    if (wins)
+        *contender = rival;
+}
+
 static void keep_shorter(Contender *contender, Contender rival)
 {
-    bool shorter = rival.dfa && rival.bits < contender->bits;
-    contender_clear(shorter ? contender : &rival);
-    if (shorter)
-        *contender = rival;
+    replace_if(rival.dfa && rival.bits < contender->bits, contender, rival);
 }
 
 static void try_detours(Ladder *ladder, Contender *contender, double noise)
@@ -291,21 +295,26 @@ static void search(Ladder *ladder, bool may_go_wide)
         search_widely(ladder, widest_dense_rung);
 }
 
+/* Whether the best automaton is large and fits every run, but the runs are too sparse to have fixed
+ * all of its edges. */
+static bool has_doubtful_edges(const Ladder *ladder)
+{
+    const Contender *best = &ladder->finding->best;
+    return ladder->finding->convincing && !best->misjudged && !best->many_loops &&
+           best->dfa->state_count >= FEWEST_FOR_CONSENSUS &&
+           best->bits >= SPARSE_SHARE * ladder->verdict_bits && !ladder->tree.has_stops &&
+           !runs_are_long(ladder);
+}
+
 static void seek_consensus(Ladder *ladder)
 {
-    Contender *best = &ladder->finding->best;
-    if (ladder->error || job_was_stopped(ladder->job) || ladder->options->effort == 0 ||
-        ladder->tree.has_stops || runs_are_long(ladder) || !ladder->finding->convincing ||
-        best->misjudged || best->many_loops || best->dfa->state_count < FEWEST_FOR_CONSENSUS ||
-        best->bits < SPARSE_SHARE * ladder->verdict_bits)
+    double work = ladder->options->effort * CONSENSUS_WORK;
+    if (ladder->error || job_was_stopped(ladder->job) || work == 0 || !has_doubtful_edges(ladder))
         return;
-    Contender central = measure(ladder, find_consensus(best->dfa, ladder->runs,
-                                                       ladder->options->effort * CONSENSUS_WORK,
-                                                       ladder->job, &ladder->error));
-    bool allowed = central.dfa && central.dfa->state_count <= ladder->options->states;
-    contender_clear(allowed ? best : &central);
-    if (allowed)
-        *best = central;
+    Contender *best = &ladder->finding->best;
+    Contender central =
+        measure(ladder, find_consensus(best->dfa, ladder->runs, work, ladder->job, &ladder->error));
+    replace_if(central.dfa && central.dfa->state_count <= ladder->options->states, best, central);
 }
 
 bool climb_ladder(const Dataset *runs, const EdsmOptions *options, const Finding *earlier,

@@ -2,6 +2,7 @@
 #include "base/table.h"
 #include "learn/edsm/ladder.h"
 #include "model/automaton_model.h"
+#include "runs/spelling.h"
 #include "runs/split.h"
 
 #define HOLD_OUT_FOLDS 10

@@ -122,6 +122,7 @@ bool prefix_tree_grow(PrefixTree *tree, whyseq_error **error)
     return true;
 }
 
+/* The nodes are not kept: a search that ends greedily then never holds two trees. */
 static bool count_voters(PrefixTree *tree, whyseq_error **error)
 {
     PrefixTree grown = *tree;
