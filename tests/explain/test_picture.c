@@ -2,11 +2,6 @@
 #include "support/fixtures.h"
 #include "whyseq/explain.h"
 
-static bool always(G_GNUC_UNUSED void *user_data)
-{
-    return true;
-}
-
 static char *explain_cancelled(const char *settings_text, whyseq_error **error)
 {
     g_autoptr(Dataset) runs = toy_runs("reqs", 100, 6, 1);
@@ -15,7 +10,7 @@ static char *explain_cancelled(const char *settings_text, whyseq_error **error)
     char *text;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
-    whyseq_explain(model, settings, &(whyseq_control){.should_stop = always}, stream, error);
+    whyseq_explain(model, settings, &(whyseq_control){.should_stop = stop_at_once}, stream, error);
     fclose(stream);
     return text;
 }

@@ -151,11 +151,6 @@ static void test_model(const void *data)
     g_assert_cmpuint(whyseq_quality_scores(&quality).runs, >, 0);
 }
 
-static bool stop_at_once(G_GNUC_UNUSED void *user_data)
-{
-    return true;
-}
-
 static void keep_note(void *notes, const char *note)
 {
     g_string_append(notes, note);

@@ -167,15 +167,10 @@ static void test_fits_very_few_runs(void)
     }
 }
 
-static bool always(G_GNUC_UNUSED void *user_data)
-{
-    return true;
-}
-
 static whyseq_model *learn_stopped_at_once(const Dataset *runs)
 {
     g_autoptr(whyseq_settings) settings = settings_from_text("features=pairwise");
-    whyseq_control control = {.should_stop = always};
+    whyseq_control control = {.should_stop = stop_at_once};
     return whyseq_learn(runs, "svm", settings, &control, &(whyseq_quality){0}, NULL);
 }
 

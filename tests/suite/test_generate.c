@@ -238,16 +238,11 @@ static void test_repair_deletes_the_impossible(void)
     g_assert_cmpstr(whyseq_suite_gap(suite, 0).target, ==, "0");
 }
 
-static bool always(G_GNUC_UNUSED void *unused)
-{
-    return true;
-}
-
 static void test_stopping_is_reported(void)
 {
     g_autoptr(whyseq_settings) settings = settings_from_text("events=a,b");
     g_autoptr(Suite) suite =
-        whyseq_generate(NULL, settings, &(whyseq_control){.should_stop = always}, NULL);
+        whyseq_generate(NULL, settings, &(whyseq_control){.should_stop = stop_at_once}, NULL);
     g_assert_cmpuint(suite->coverage.gaps, ==, 4);
     g_assert_nonnull(strstr(whyseq_suite_gap(suite, 0).reason, "stopped"));
     g_assert_false(whyseq_suite_gap(suite, 0).proved);

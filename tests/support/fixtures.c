@@ -112,3 +112,8 @@ double model_accuracy(const whyseq_model *model, const Dataset *runs)
         right += judgements[index].verdict == runs->runs[index].verdict;
     return (double)right / (double)runs->count;
 }
+
+bool stop_at_once(G_GNUC_UNUSED void *user_data)
+{
+    return true;
+}

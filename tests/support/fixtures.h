@@ -24,3 +24,6 @@ Dataset *toy_runs(const char *program, size_t count, uint32_t length, uint64_t s
 whyseq_model *learn_model(const Dataset *runs, const char *learner, const char *settings);
 /* The share of the runs whose verdict the model gets right. */
 double model_accuracy(const whyseq_model *model, const Dataset *runs);
+
+/* A `should_stop` for a whyseq_control. */
+bool stop_at_once(void *user_data);
