@@ -8,6 +8,7 @@
 
 enum {
     LANES = 512,
+    GROUP = 16, /* Lanes whose bits make one integer. */
     /* In instructions, roughly: a step of a single run, and a vector's test, effect or level. */
     COST_OF_STEP = 100,
     COST_OF_VECTOR = 10,
@@ -27,8 +28,10 @@ typedef struct {
     uint32_t next_end; /* No run ends before this many steps. */
     Lanes going;
     size_t going_count;
-    const Event *events[LANES]; /* A lane that has no run going reads the longest run's. */
     const Event *longest;
+    /* A lane that has no run going reads the longest run's. */
+    _Alignas(Lanes) const Event *events[LANES];
+    Event step_events[GROUP][LANES / GROUP]; /* By place in the group, then by group. */
     float odds[LANES], step_odds[LANES];
     Lanes *tries;    /* For each event: who tries it at this step. */
     Lanes *matches;  /* For each guard, in the order of the index: whom it matches. */
@@ -81,23 +84,44 @@ ALWAYS_INLINE void apply_test(const Crowd *crowd, Test test, Lanes *lanes)
     *lanes &= crowd->reached[test.index][test.level] ^ (uint8_t)-test.below;
 }
 
-ALWAYS_INLINE void note_events(Crowd *crowd)
+ALWAYS_INLINE void fetch_events(Crowd *crowd)
 {
-    uint8_t(*restrict tries)[sizeof(Lanes)] = (void *)crowd->tries;
     const float *base_odds = crowd->set->index->base_odds;
-    size_t step = crowd->step, bytes = (crowd->count + 7) / 8;
-    memset(tries, 0, crowd->set->event_count * sizeof *tries);
-    Event events[LANES];
-#pragma GCC unroll 8
-    for (size_t lane = 0; lane < 8 * bytes; lane++) {
-        events[lane] = crowd->events[lane][step];
-        crowd->step_odds[lane] = base_odds[events[lane]];
+    size_t step = crowd->step;
+    for (size_t group = 0; group * GROUP < crowd->count; group++)
+#pragma GCC unroll 16
+        for (size_t place = 0; place < GROUP; place++) {
+            Event event = crowd->events[group * GROUP + place][step];
+            crowd->step_events[place][group] = event;
+            crowd->step_odds[group * GROUP + place] = base_odds[event];
+        }
+}
+
+/* Finds those whose event has this bit in its number. */
+ALWAYS_INLINE void find_bit(const Crowd *crowd, Event bit, Lanes *lanes)
+{
+    uint16_t groups[LANES / GROUP] = {0};
+    for (size_t group = 0; group < LANES / GROUP; group++)
+#pragma GCC unroll 16
+        for (size_t place = 0; place < GROUP; place++)
+            groups[group] |= crowd->step_events[place][group] & bit ? GUINT16_TO_LE(1 << place) : 0;
+    memcpy(lanes, groups, sizeof groups);
+}
+
+/* Starts with everybody at event 0, and lets each bit of the events' numbers divide them further.
+ */
+ALWAYS_INLINE void find_tries(Crowd *crowd)
+{
+    size_t event_count = crowd->set->event_count;
+    Lanes *tries = crowd->tries, movers;
+    tries[0] = crowd->going;
+    for (size_t bit = 1; bit < event_count; bit *= 2) {
+        find_bit(crowd, (Event)bit, &movers);
+        for (size_t event = 0; event < MIN(bit, event_count - bit); event++) {
+            tries[event + bit] = tries[event] & movers;
+            tries[event] &= ~movers;
+        }
     }
-    /* In this order no store waits for the one before, which may be to the same event. */
-    for (size_t bit = 0; bit < 8; bit++)
-#pragma GCC unroll 8
-        for (size_t byte = 0; byte < bytes; byte++)
-            tries[events[8 * byte + bit]][byte] |= 1 << bit;
 }
 
 ALWAYS_INLINE bool has_lane(const Lanes *lanes, size_t lane)
@@ -121,7 +145,7 @@ ALWAYS_INLINE void apply_guards(Crowd *crowd)
     Lanes blocked = {0}, matched = {0};
     for (size_t place = 0; place < set->guard_count; place++) {
         const Guard *guard = set->index->guards[place];
-        Lanes matches = crowd->going & crowd->tries[guard->event];
+        Lanes matches = crowd->tries[guard->event];
         for (unsigned test = 0; test < guard->test_count; test++)
             apply_test(crowd, guard->tests[test], &matches);
         crowd->matches[place] = matches;
@@ -182,18 +206,22 @@ ALWAYS_INLINE void end_runs(Crowd *crowd)
 {
     uint16_t lanes[LANES];
     size_t count = list_lanes(&crowd->going, lanes);
-    uint32_t next_end = UINT32_MAX;
+    uint32_t next_end = UINT32_MAX, step = crowd->step;
+    Lanes going = {0};
+    size_t going_count = 0;
     for (size_t index = 0; index < count; index++) {
         size_t lane = lanes[index];
-        if (crowd->runs[lane].length > crowd->step) {
+        if (crowd->runs[lane].length > step) {
             next_end = MIN(next_end, crowd->runs[lane].length);
-            continue;
+            going[lane / 8] |= 1 << lane % 8;
+            going_count++;
+        } else {
+            crowd->judgements[lane] = judge_passing(crowd->odds[lane]);
+            crowd->events[lane] = crowd->longest;
         }
-        crowd->judgements[lane] = judge_passing(crowd->odds[lane]);
-        crowd->events[lane] = crowd->longest;
-        ((uint8_t *)&crowd->going)[lane / 8] ^= 1 << lane % 8;
-        crowd->going_count--;
     }
+    crowd->going = going;
+    crowd->going_count = going_count;
     crowd->next_end = next_end;
 }
 
@@ -206,16 +234,18 @@ static bool is_worth_going_together(const GuardSet *set, size_t count, size_t go
 
 static void gather(Crowd *crowd)
 {
-    const Run *longest = crowd->runs;
-    uint32_t shortest = UINT32_MAX;
+    uint32_t shortest = UINT32_MAX, longest = 0;
     for (size_t lane = 0; lane < crowd->count; lane++) {
-        crowd->events[lane] = crowd->runs[lane].events;
-        longest = crowd->runs[lane].length > longest->length ? &crowd->runs[lane] : longest;
-        shortest = MIN(shortest, crowd->runs[lane].length);
+        const Run *run = &crowd->runs[lane];
+        crowd->events[lane] = run->events;
+        shortest = MIN(shortest, run->length);
+        if (run->length > longest) {
+            longest = run->length;
+            crowd->longest = run->events;
+        }
     }
-    crowd->longest = longest->events;
-    for (size_t lane = crowd->count; lane % 8; lane++)
-        crowd->events[lane] = longest->events;
+    for (size_t lane = crowd->count; lane % GROUP; lane++)
+        crowd->events[lane] = crowd->longest;
     crowd->step = 0;
     crowd->next_end = shortest;
     crowd->going_count = crowd->count;
@@ -255,7 +285,8 @@ VECTORISED static void walk_together(Crowd *crowd)
             end_runs(crowd);
         if (!is_worth_going_together(set, crowd->count, crowd->going_count))
             return;
-        note_events(crowd);
+        fetch_events(crowd);
+        find_tries(crowd);
         apply_guards(crowd);
         for (size_t index = 0; index < set->register_count; index++)
             update_register(crowd, &set->registers[index], crowd->reached[index]);
