@@ -139,6 +139,11 @@ bool input_read(Input *input, char *buffer, size_t capacity, size_t *length, why
     return true;
 }
 
+bool input_ends_within(const Input *input, size_t size)
+{
+    return input->descriptor == NO_DESCRIPTOR && input->length - input->consumed <= size;
+}
+
 const char *input_peek_all(Input *input, size_t *length, whyseq_error **error)
 {
     for (size_t wanted = FIRST_READ;; wanted *= 2) {

@@ -23,6 +23,8 @@ const char *input_peek(Input *input, size_t wanted, size_t *length, whyseq_error
 const char *input_peek_all(Input *input, size_t *length, whyseq_error **error);
 /* Reads up to `capacity` bytes; `*length` is 0 only at the end. */
 bool input_read(Input *input, char *buffer, size_t capacity, size_t *length, whyseq_error **error);
+/* Whether all that is left has been peeked at, and is at most `size` bytes. It never waits. */
+bool input_ends_within(const Input *input, size_t size);
 /* All that is left, checked to be UTF-8 and ended by a NUL. Release it with g_free. */
 char *input_read_all(Input *input, size_t *length, whyseq_error **error);
 

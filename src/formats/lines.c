@@ -5,9 +5,6 @@
 
 enum {
     BLOCK_BYTES = 1 << 17,
-    /* Unless a line is longer, a block is kept so small that all made from it stays in the cache.
-     */
-    BYTES_IN_READ = 1 << 16,
     SAMPLED_LINES = 50,
 };
 
@@ -40,6 +37,11 @@ void line_source_free(LineSource *source)
 {
     g_string_free(source->carried, true);
     g_free(source);
+}
+
+bool line_source_is_one_block(const LineSource *source)
+{
+    return input_ends_within(source->input, MOST_USUAL_BYTES);
 }
 
 LineBlock *line_block_new(LineSource *source)
@@ -76,7 +78,9 @@ bool line_block_fill(LineBlock *block, whyseq_error **error)
     memcpy(block->text, source->carried->str, length);
     const char *newline = NULL;
     while (!newline && count > 0 && length < BLOCK_BYTES) {
-        size_t wanted = MIN(BYTES_IN_READ, BLOCK_BYTES - length);
+        /* Unless a line is longer, a block is kept small enough to scan, and to stay in the cache.
+         */
+        size_t wanted = (length < MOST_USUAL_BYTES ? MOST_USUAL_BYTES : BLOCK_BYTES) - length;
         if (!input_read(source->input, block->text + length, wanted, &count, error))
             return false;
         newline = memrchr(block->text + length, '\n', count);
@@ -221,7 +225,7 @@ static bool scan_usual_lines(LineBlock *block, const Reading *reading)
     if (!block->source->format->is_run_file || length < BLOCK_BYTES / 16 || block->end[-1] != '\n')
         return false;
     if (!block->usual)
-        block->usual = usual_lines_new(BLOCK_BYTES);
+        block->usual = usual_lines_new();
     return usual_lines_scan(block->usual, block->next, length, reading->sink->runs);
 }
 

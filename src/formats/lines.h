@@ -33,6 +33,8 @@ typedef struct LineSource LineSource;
 LineSource *line_source_new(Input *input, const LineFormat *format);
 void line_source_free(LineSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LineSource, line_source_free)
+/* Whether a new source is already known to need only one block. */
+bool line_source_is_one_block(const LineSource *source);
 
 /* One thread's block of lines. */
 typedef struct LineBlock LineBlock;

@@ -88,7 +88,9 @@ static bool stream_lines(const LineFormat *format, const Reading *reading,
     g_mutex_init(&relay.read_lock);
     g_mutex_init(&relay.write_lock);
     g_cond_init(&relay.written);
-    parallel_for(reading->job->threads, (size_t)reading->job->threads, run_leg, &relay);
+    /* Starting a thread takes longer than all the work on a small file. */
+    int threads = line_source_is_one_block(source) ? 1 : reading->job->threads;
+    parallel_for(threads, (size_t)threads, run_leg, &relay);
     g_mutex_clear(&relay.read_lock);
     g_mutex_clear(&relay.write_lock);
     g_cond_clear(&relay.written);

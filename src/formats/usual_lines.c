@@ -5,33 +5,33 @@
 
 enum {
     SPARE = 64,
+    MOST_WORDS = MOST_USUAL_BYTES + 1 + SPARE,
     WORDS_AT_ONCE = 56
 };
 
-typedef uint32_t Places __attribute__((vector_size(32), aligned(4)));
+typedef uint16_t Place; /* Of a byte or a word. */
+typedef Place Places __attribute__((vector_size(8 * sizeof(Place)), aligned(sizeof(Place))));
 
 /* Every gap ends a word, so two in a row make an empty one. */
 struct UsualLines {
+    Places places_of_bits[256];
     WordTable table;
     const char *text;
-    uint32_t *starts;    /* Of each word, and of the one after the last. */
-    uint32_t *line_ends; /* 0, then for each line the word after its last. */
     size_t word_count, line_count;
-    bool has_marks;
-    Meaning *meanings;  /* Each word's. They are in the data set, so that runs can point at them. */
-    uint64_t *notables; /* A bit for each word: whether it is not a plain event. Little-endian. */
-    Places places_of_bits[256];
+    Meaning *meanings; /* Each word's. They are in the data set, so that runs can point at them. */
+    /* A bit for each word, little-endian: whether it had a mark, and whether it is no plain event.
+     */
+    uint64_t marks[MOST_WORDS / 64], notables[MOST_WORDS / 64];
+    Place starts[MOST_WORDS];    /* Of each word, and of the one after the last. */
+    Place line_ends[MOST_WORDS]; /* 0, then for each line the word after its last. */
 };
 
-UsualLines *usual_lines_new(size_t block_bytes)
+UsualLines *usual_lines_new(void)
 {
     UsualLines *lines = g_new0(UsualLines, 1);
-    lines->starts = g_new(uint32_t, block_bytes + SPARE);
-    lines->line_ends = g_new(uint32_t, block_bytes + SPARE);
-    lines->notables = g_new0(uint64_t, (block_bytes + SPARE) / 64 + 1);
     for (unsigned byte = 0; byte < G_N_ELEMENTS(lines->places_of_bits); byte++)
         for (unsigned bits = byte, entry = 0; bits; bits &= bits - 1)
-            lines->places_of_bits[byte][entry++] = (uint32_t)__builtin_ctz(bits);
+            lines->places_of_bits[byte][entry++] = (Place)__builtin_ctz(bits);
     return lines;
 }
 
@@ -40,33 +40,28 @@ void usual_lines_free(UsualLines *lines)
     if (!lines)
         return;
     word_table_clear(&lines->table);
-    g_free(lines->starts);
-    g_free(lines->line_ends);
-    g_free(lines->notables);
     g_free(lines);
 }
 
 /* Each of these two writes several entries whether or not there are that many, to save branches. */
-ALWAYS_INLINE void note_bits(const UsualLines *lines, uint32_t *places, uint64_t bits,
-                             uint32_t offset)
+ALWAYS_INLINE void note_bits(const UsualLines *lines, Place *places, uint64_t bits, Places *offsets)
 {
-    Places offsets = (Places){0} + offset;
 #pragma GCC unroll 8
-    for (unsigned done = 0; done < 64; done += 8, offsets += 8) {
+    for (unsigned done = 0; done < 64; done += 8, *offsets += 8) {
         uint8_t byte = (uint8_t)(bits >> done);
-        *(Places *)places = lines->places_of_bits[byte] + offsets;
+        *(Places *)places = lines->places_of_bits[byte] + *offsets;
         places += __builtin_popcount(byte);
     }
 }
 
-ALWAYS_INLINE void note_line_ends(uint32_t *ends, uint64_t newlines, uint64_t gaps, uint32_t words)
+ALWAYS_INLINE void note_line_ends(Place *ends, uint64_t newlines, uint64_t gaps, size_t words)
 {
     enum {
         AT_A_TIME = 2
     };
     do {
         for (int entry = 0; entry < AT_A_TIME; entry++, newlines &= newlines - 1)
-            *ends++ = words + (uint32_t)__builtin_popcountll(gaps & (newlines ^ (newlines - 1)));
+            *ends++ = (Place)(words + __builtin_popcountll(gaps & (newlines ^ (newlines - 1))));
     } while (newlines);
 }
 
@@ -94,62 +89,79 @@ ALWAYS_INLINE uint64_t quoted_in_64(const char *text, uint64_t *open)
 
 VECTORISED static void split(UsualLines *lines, const char *text, size_t length)
 {
-    uint32_t words = 0, *starts = lines->starts, *ends = lines->line_ends;
+    size_t words = 0;
+    Place *starts = lines->starts, *ends = lines->line_ends;
+    Places after_gaps = (Places){0} + 1;
     *starts++ = *ends++ = 0;
     bool has_quotes = memchr(text, '"', length);
     uint64_t open_quote = 0;
-    for (uint32_t offset = 0; offset < length; offset += 64) {
+    for (size_t offset = 0; offset < length; offset += 64) {
         uint64_t gaps = gaps_in_64(text + offset) & first_bits(length - offset);
         uint64_t newlines = matches_in_64(text + offset, '\n') & gaps;
         if (has_quotes)
             gaps &= ~quoted_in_64(text + offset, &open_quote) | newlines;
-        note_bits(lines, starts + words, gaps, offset + 1);
+        note_bits(lines, starts + words, gaps, &after_gaps);
         note_line_ends(ends, newlines, gaps, words);
-        words += (uint32_t)__builtin_popcountll(gaps);
+        words += __builtin_popcountll(gaps);
         ends += __builtin_popcountll(newlines);
     }
     lines->word_count = words;
     lines->line_count = (size_t)(ends - lines->line_ends - 1);
 }
 
-ALWAYS_INLINE void look_up_word(const UsualLines *lines, size_t width, size_t word)
+ALWAYS_INLINE Meaning meaning_at(const WordTable *table, size_t width, const char *text,
+                                 const Place *start)
 {
-    size_t start = lines->starts[word], length = lines->starts[word + 1] - start - 1;
-    lines->meanings[word] = word_meaning(&lines->table, width, lines->text + start, length);
-}
-
-ALWAYS_INLINE void find_notables(const UsualLines *lines)
-{
-    for (size_t word = 0; word < lines->word_count; word += 64)
-        lines->notables[word / 64] =
-            GUINT64_TO_LE(at_least_in_64(lines->meanings + word, MEANING(WORD_EVENT + 1, 0)) &
-                          first_bits(lines->word_count - word));
+    return word_meaning(table, width, text + start[0], (size_t)start[1] - start[0] - 1);
 }
 
 /* No store's address depends on a look-up, so the processor can overlap many of them. */
 ALWAYS_INLINE void look_up_all(const UsualLines *lines, size_t width)
 {
     for (size_t word = 0; word < lines->word_count; word++)
-        look_up_word(lines, width, word);
-    find_notables(lines);
+        lines->meanings[word] = meaning_at(&lines->table, width, lines->text, &lines->starts[word]);
 }
 
-/* With names this short there are too many words to hash, so only the notable ones are. */
-ALWAYS_INLINE void look_up_short_names(const UsualLines *lines)
+/* With names this short there are too many words to hash, so only the others are. */
+ALWAYS_INLINE void look_up_short_names(UsualLines *lines)
 {
-    const uint32_t *starts = lines->starts;
+    const Place *starts = lines->starts;
+    const char *text = lines->text;
+    Meaning *restrict meanings = lines->meanings;
+    size_t count = lines->word_count;
+    const WordTable table = lines->table;
 #pragma GCC unroll 8
-    for (size_t word = 0; word < lines->word_count; word++)
-        lines->meanings[word] = lines->table.by_two_bytes[two_bytes_at(lines->text + starts[word])];
-    for (size_t word = 0; word < lines->word_count; word++)
-        lines->meanings[word] |= starts[word + 1] - starts[word] > strlen("ab ") ? OTHER_WORD : 0;
-    find_notables(lines);
-    for (size_t word = 0; word < lines->word_count; word += 64)
-        for (uint64_t bits = GUINT64_FROM_LE(lines->notables[word / 64]); bits; bits &= bits - 1)
-            look_up_word(lines, 1, word + (size_t)__builtin_ctzll(bits));
+    for (size_t word = 0; word < count; word++)
+        meanings[word] = table.by_two_bytes[two_bytes_at(text + starts[word])];
+    for (size_t word = 0; word < count; word++)
+        if ((Place)(starts[word + 1] - starts[word]) > strlen("ab "))
+            meanings[word] = OTHER_WORD;
+    for (size_t first = 0; first < count; first += 64) {
+        uint64_t others = at_least_in_64(meanings + first, OTHER_WORD) & first_bits(count - first);
+        for (; others; others &= others - 1) {
+            size_t word = first + __builtin_ctzll(others);
+            meanings[word] = meaning_at(&table, 1, text, &starts[word]);
+        }
+    }
 }
 
-VECTORISED static void look_up(const UsualLines *lines)
+/* Turns marked events into plain ones. */
+ALWAYS_INLINE void find_marks_and_notables(UsualLines *lines)
+{
+    for (size_t word = 0; word < lines->word_count; word += 64) {
+        Meaning *meanings = lines->meanings + word;
+        uint64_t notables = at_least_in_64(meanings, MEANING(WORD_MARKED_EVENT + 1, 0));
+        lines->notables[word / 64] = GUINT64_TO_LE(notables);
+        lines->marks[word / 64] =
+            GUINT64_TO_LE(at_least_in_64(meanings, MEANING(WORD_MARKED_EVENT, 0)) ^ notables);
+        for (size_t index = 0; index < 64; index++)
+            meanings[index] = meaning_kind(meanings[index]) == WORD_MARKED_EVENT
+                                  ? meaning_value(meanings[index])
+                                  : meanings[index];
+    }
+}
+
+VECTORISED static void look_up(UsualLines *lines)
 {
     if (lines->table.by_two_bytes)
         look_up_short_names(lines);
@@ -161,11 +173,13 @@ VECTORISED static void look_up(const UsualLines *lines)
         look_up_all(lines, 3);
     else
         look_up_all(lines, WIDEST_WORD_KEY);
+    find_marks_and_notables(lines);
 }
 
 bool usual_lines_scan(UsualLines *lines, const char *text, size_t length, Dataset *runs)
 {
-    if (alphabet_size(runs->alphabet) == 0 || has_control_character(text, length))
+    if (length > MOST_USUAL_BYTES || alphabet_size(runs->alphabet) == 0 ||
+        has_control_character(text, length))
         return false;
     split(lines, text, length);
     lines->meanings = dataset_take_room(runs, lines->word_count + SPARE, NULL);
@@ -173,7 +187,6 @@ bool usual_lines_scan(UsualLines *lines, const char *text, size_t length, Datase
         return false;
     word_table_update(&lines->table, runs->alphabet);
     lines->text = text;
-    lines->has_marks = memchr(text, '!', length);
     look_up(lines);
     return true;
 }
@@ -195,39 +208,35 @@ static const char *keep_usual_id(const UsualLines *lines, size_t word, Dataset *
     return id;
 }
 
-/* A bit for each of the `count` words from `first` on, or for WORDS_AT_ONCE of them. */
-ALWAYS_INLINE uint64_t notables_from(const UsualLines *lines, size_t first, size_t count)
+/* The bits of the `count` words from `first` on, or of WORDS_AT_ONCE of them. */
+ALWAYS_INLINE uint64_t bits_from(const uint64_t *all, size_t first, size_t count)
 {
     uint64_t bits;
-    memcpy(&bits, (const char *)lines->notables + first / 8, sizeof bits);
+    memcpy(&bits, (const char *)all + first / 8, sizeof bits);
     return GUINT64_FROM_LE(bits) >> first % 8 & (((uint64_t)1 << MIN(count, WORDS_AT_ONCE)) - 1);
 }
 
-/* Takes the run's word at `index` as its marked step, if it is one and `wanted`. It has no branch,
- * because which runs have marks is as good as random. */
-ALWAYS_INLINE bool take_mark(Meaning *events, size_t index, bool wanted, Run *run)
-{
-    bool taken =
-        wanted & (meaning_kind(events[index]) == WORD_MARKED_EVENT) & (run->verdict != WHYSEQ_PASS);
-    events[index] -= MEANING(WORD_MARKED_EVENT, 0) & -taken;
-    run->mark |= (uint32_t)(index + 1) & -(uint32_t)taken;
-    return taken;
-}
-
-/* Turns the notable words of a run into events, unless one has no place there. */
-static bool settle_notables(const UsualLines *lines, size_t first, bool has_verdict, Run *run)
+/* Finds the mark of any run and turns its notable words into events, unless one has no place there.
+ */
+static bool settle_words(const UsualLines *lines, size_t first, bool has_verdict, Run *run)
 {
     Meaning *events = lines->meanings + first;
-    for (size_t done = 0; done < run->length; done += WORDS_AT_ONCE)
-        for (uint64_t bits = notables_from(lines, first + done, run->length - done); bits;
-             bits &= bits - 1) {
-            size_t index = done + (size_t)__builtin_ctzll(bits);
-            take_mark(events, index, !run->mark, run);
-            if (meaning_kind(events[index]) == WORD_DOUBTFUL_EVENT && has_verdict)
-                events[index] = meaning_value(events[index]);
-            if (meaning_kind(events[index]) != WORD_EVENT)
+    run->mark = 0;
+    for (size_t done = 0; done < run->length; done += WORDS_AT_ONCE) {
+        uint64_t bits = bits_from(lines->marks, first + done, run->length - done);
+        for (; bits; bits &= bits - 1) {
+            if (run->mark || run->verdict == WHYSEQ_PASS)
                 return false;
+            run->mark = (uint32_t)done + __builtin_ctzll(bits) + 1;
         }
+        bits = bits_from(lines->notables, first + done, run->length - done);
+        for (; bits; bits &= bits - 1) {
+            Meaning *word = &events[done + __builtin_ctzll(bits)];
+            if (meaning_kind(*word) != WORD_DOUBTFUL_EVENT || !has_verdict)
+                return false;
+            *word = meaning_value(*word);
+        }
+    }
     return true;
 }
 
@@ -237,24 +246,26 @@ ALWAYS_INLINE bool read_line(const UsualLines *lines, size_t first, size_t end, 
 {
     Meaning *meanings = lines->meanings;
     end -= meanings[end - 1] == MEANING(WORD_EMPTY, 0);
-    if (G_UNLIKELY(meaning_kind(meanings[first + 1]) == WORD_VERDICT) && first + 1 < end) {
+    bool has_verdict = meaning_kind(meanings[first]) == WORD_VERDICT;
+    if (!has_verdict && meaning_kind(meanings[first + 1]) == WORD_VERDICT && first + 1 < end) {
         run->id = keep_usual_id(lines, first++, runs);
         if (!run->id)
             return false;
+        has_verdict = true;
     }
-    bool has_verdict = meaning_kind(meanings[first]) == WORD_VERDICT;
     if (has_verdict)
         run->verdict = meaning_value(meanings[first++]);
     else if (first == end)
         return false;
     run->events = meanings + first;
     run->length = (uint32_t)(end - first);
-    uint64_t bits = notables_from(lines, first, end - first);
-    if (lines->has_marks)
-        bits &=
-            bits - take_mark(meanings + first, (size_t)__builtin_ctzll(bits | !bits), bits, run);
-    return (!bits && end - first <= WORDS_AT_ONCE) ||
-           settle_notables(lines, first, has_verdict, run);
+    /* A short run takes no branch on its mark, because which runs have one is as good as random. */
+    uint64_t marks = bits_from(lines->marks, first, end - first);
+    run->mark = 63 - __builtin_clzll(marks << 1 | 1);
+    uint64_t misplaced = marks & (marks - (run->verdict != WHYSEQ_PASS));
+    return G_LIKELY(!(misplaced | bits_from(lines->notables, first, end - first)) &&
+                    end - first <= WORDS_AT_ONCE) ||
+           settle_words(lines, first, has_verdict, run);
 }
 
 VECTORISED static bool take_lines(const UsualLines *lines, const Reading *reading, Run blank,
@@ -262,7 +273,7 @@ VECTORISED static bool take_lines(const UsualLines *lines, const Reading *readin
 {
     Dataset *runs = reading->sink->runs;
     bool labelled_elsewhere = reading->verdict != WHYSEQ_UNKNOWN || reading->verdicts;
-    const uint32_t *ends = lines->line_ends + *taken, *last = lines->line_ends + lines->line_count;
+    const Place *ends = lines->line_ends + *taken, *last = lines->line_ends + lines->line_count;
     for (; ends < last; ends++, blank.line++) {
         Run *run = &runs->runs[runs->count];
         *run = (Run){.line = blank.line, .file = blank.file};

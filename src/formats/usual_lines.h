@@ -7,7 +7,10 @@
 
 typedef struct UsualLines UsualLines;
 
-UsualLines *usual_lines_new(size_t block_bytes);
+/* Places in a block this small take 16 bits. */
+#define MOST_USUAL_BYTES UINT16_MAX
+
+UsualLines *usual_lines_new(void);
 void usual_lines_free(UsualLines *lines);
 
 /* Takes in whole lines, followed by LINE_PADDING. False if they are all left to the parser.

@@ -48,8 +48,13 @@ static void add_event(WordTable *table, const char *word, Event event)
     }
     add_word(table, "", word, "", event);
     add_word(table, "!", word, "", MEANING(WORD_MARKED_EVENT, event));
-    for (const char *gap = " \t\r\n"; table->by_two_bytes && *gap; gap++)
+    if (!table->by_two_bytes)
+        return;
+    for (const char *gap = " \t\r\n"; *gap; gap++)
         table->by_two_bytes[two_bytes_at((char[]){word[0], word[1] ? word[1] : *gap})] = event;
+    if (!word[1])
+        table->by_two_bytes[two_bytes_at((char[]){'!', word[0]})] =
+            MEANING(WORD_MARKED_EVENT, event);
 }
 
 static size_t longest_word(const Alphabet *alphabet, size_t event_count)

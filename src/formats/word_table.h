@@ -43,7 +43,8 @@ typedef struct {
     bool has_collisions;
     uint64_t *keys;
     Meaning *meanings; /* OTHER_WORD in an empty slot. */
-    /* If no name has over two bytes: each plain event, under the two bytes at its word's start. */
+    /* If no name has over two bytes: each event word that short, under the two bytes at its start.
+     */
     Meaning *by_two_bytes;
 } WordTable;
 
