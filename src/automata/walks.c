@@ -2,8 +2,9 @@
 
 #include "runs/eight_events.h"
 
-#define EACH_LANE(lane)                                                                            \
-    _Pragma("GCC unroll 8") for (size_t lane = 0; (lane) < WALKED_AT_ONCE; (lane)++)
+#define FIRST_LANES(lane, count)                                                                   \
+    _Pragma("GCC unroll 8") for (size_t lane = 0; (lane) < (count); (lane)++)
+#define EACH_LANE(lane) FIRST_LANES (lane, WALKED_AT_ONCE)
 
 /* A step is one load, because edges point straight at rows. */
 typedef struct Row {
@@ -96,27 +97,36 @@ void walk_together(const WalkTable *table, const Run *runs, size_t count,
         walk_lanes(table, runs, false, arrivals);
 }
 
-unsigned walk_without(const WalkTable *table, const Run *run, uint32_t earlier,
-                      const Event omitted[WALKED_AT_ONCE])
+/* `count` is a constant, and the events from there on in `omitted` are NO_EVENT. */
+ALWAYS_INLINE unsigned walk_lanes_without(const WalkTable *table, const Run *run, uint32_t earlier,
+                                          const Event *omitted, size_t count)
 {
     EightEvents shunned = load_eight_events(omitted);
     const Row *rows[WALKED_AT_ONCE], *without_all = table->start;
-    EACH_LANE (lane)
+    FIRST_LANES (lane, count)
         rows[lane] = table->start;
     for (uint32_t index = 0; index < earlier; index++) {
         Event event = run->events[index];
         EightEvents taken = (EightEvents)(shunned != event) & (Event)(event + 1);
-        EACH_LANE (lane)
+        FIRST_LANES (lane, count)
             rows[lane] = rows[lane]->next[taken[lane]];
         without_all = without_all->next[(event + 1) & -(unsigned)!is_among(event, shunned)];
     }
     for (uint32_t index = earlier; index < run->length; index++) {
-        EACH_LANE (lane)
+        FIRST_LANES (lane, count)
             rows[lane] = step(rows[lane], run->events[index]);
         without_all = step(without_all, run->events[index]);
     }
     unsigned passing = (unsigned)without_all->passes << WALKED_AT_ONCE;
-    EACH_LANE (lane)
+    FIRST_LANES (lane, count)
         passing |= (unsigned)rows[lane]->passes << lane;
     return passing;
+}
+
+unsigned walk_without(const WalkTable *table, const Run *run, uint32_t earlier,
+                      const Event omitted[WALKED_AT_ONCE])
+{
+    return omitted[WALKED_AT_ONCE / 2] == NO_EVENT
+               ? walk_lanes_without(table, run, earlier, omitted, WALKED_AT_ONCE / 2)
+               : walk_lanes_without(table, run, earlier, omitted, WALKED_AT_ONCE);
 }

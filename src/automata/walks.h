@@ -24,7 +24,7 @@ void walk_together(const WalkTable *table, const Run *runs, size_t count,
                    Arrival arrivals[WALKED_AT_ONCE]);
 
 /* Walks a run without each of the `omitted` events in turn, and lastly without all of them. They
- * are omitted only from the first `earlier` steps. Bit n of the result says whether walk n passes.
- */
+ * are omitted only from the first `earlier` steps. NO_EVENT fills the list up. Bit n of the result
+ * says whether walk n passes; it may be 0 for a walk that omits NO_EVENT. */
 unsigned walk_without(const WalkTable *table, const Run *run, uint32_t earlier,
                       const Event omitted[WALKED_AT_ONCE]);

@@ -8,14 +8,14 @@
 
 enum {
     FOUR_DIGITS = 10000,
-    USUAL_REASON = PIECE_PADDING
+    USUAL_REASON = 64
 };
 
 struct PredictionWriter {
     bool as_json, name_files;
     Piece *reasons; /* An empty one, and then each rule's, escaped. */
     size_t rule_count;
-    char digits[FOUR_DIGITS + 1][4]; /* The last is padding. */
+    char digits[FOUR_DIGITS + 1][4]; /* The last are those of 10,000. */
     uint8_t lengths[FOUR_DIGITS];    /* Without leading zeros. */
 };
 
@@ -59,6 +59,7 @@ PredictionWriter *prediction_writer_new(const whyseq_model *trained, bool as_jso
             writer->digits[number][place] = (char)('0' + rest % 10);
             writer->lengths[number] += rest > 0;
         }
+    memset(writer->digits[FOUR_DIGITS], '0', sizeof *writer->digits);
     return writer;
 }
 
@@ -91,10 +92,9 @@ ALWAYS_INLINE char *put_number(const PredictionWriter *writer, char *at, uint64_
 /* With four decimals. */
 ALWAYS_INLINE char *put_score(const PredictionWriter *writer, char *at, float score)
 {
-    uint32_t parts = (uint32_t)(MAX(score, 0) * FOUR_DIGITS + 0.5F);
-    if (G_UNLIKELY(parts >= FOUR_DIGITS))
-        return put_literal(at, "1.0000");
-    return put_four_digits(writer, put_literal(at, "0."), parts);
+    uint32_t parts = MIN((uint32_t)(int32_t)(score * FOUR_DIGITS + 0.5F), FOUR_DIGITS);
+    *at++ = (char)('0' + (parts == FOUR_DIGITS));
+    return put_four_digits(writer, put_literal(at, "."), parts);
 }
 
 ALWAYS_INLINE char *put_escaped(Cursor *cursor, char *at, const char *unescaped, bool as_json)
@@ -142,10 +142,10 @@ VECTORISED static void append_columns(const PredictionWriter *writer, const Data
             at = put_score(writer, at, judgement->score);
         cursor.at = put_literal(put_number(writer, put_literal(at, "\t"), judgement->step), "\t");
         Piece reason = rule_reason(writer, judgement);
+        at = put_piece(cursor_reserve(&cursor, reason.length + own->length), reason, USUAL_REASON);
         /* An own reason is made of words, which hold no tab or line break. */
         if (own_text)
-            reason = (Piece[]){reason, {own_text + own->start, own->length}}[own->length > 0];
-        at = put_piece(cursor_reserve(&cursor, reason.length), reason, USUAL_REASON);
+            at = put_piece(at, (Piece){own_text + own->start, own->length}, PIECE_PADDING);
         cursor.at = put_literal(at, "\n");
     }
     cursor_commit(&cursor);

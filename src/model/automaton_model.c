@@ -264,7 +264,7 @@ void automaton_model_find_culprit(const Model *model, Inquiry *inquiry)
     Run run = {inquiry->events, inquiry->earlier + inquiry->has_step};
     unsigned passing = walk_without(((const AutomatonModel *)model)->walks, &run, inquiry->earlier,
                                     inquiry->suspects);
-    /* Past the last suspect, walks omit nothing and so do not pass. */
+    /* Past the last suspect no walk passes, since it omits nothing. */
     unsigned first = (unsigned)__builtin_ctz(passing | 1U << 31);
     inquiry->culprit = MIN(first, inquiry->suspect_count) | (passing ? 0 : NO_CULPRIT);
 }

@@ -4,20 +4,36 @@
 
 _Static_assert(sizeof(EightEvents) == SUSPECTED_EVENTS * sizeof(Event), "one vector of suspects");
 
-void inquiry_open(Inquiry *inquiry, const Run *run, uint32_t step)
+/* `suspected_by` has the last inquiry that met each event. */
+static void open_inquiry(Inquiry *inquiry, const Run *run, uint32_t step,
+                         const Inquiry **suspected_by)
 {
-    const EightEvents places = {0, 1, 2, 3, 4, 5, 6, 7}, nobody = (EightEvents){0} + NO_EVENT;
+    const Event *events = run->events;
     uint32_t earlier = step ? step - 1 : run->length;
-    EightEvents suspects = nobody;
-    Event count = 0;
-    for (uint32_t place = earlier; place > 0 && count < SUSPECTED_EVENTS; place--) {
-        Event event = run->events[place - 1];
-        Event added = is_among(event, suspects) ? NO_EVENT : event;
-        suspects &= (EightEvents)(places != count) | added;
-        count += added != NO_EVENT;
+    *inquiry = (Inquiry){events, earlier, step > 0, .culprit = NO_CULPRIT};
+    for (size_t index = 0; index < SUSPECTED_EVENTS; index++)
+        inquiry->suspects[index] = NO_EVENT;
+    size_t count = 0;
+    for (size_t place = earlier; place > 0 && count < SUSPECTED_EVENTS; place--) {
+        Event event = events[place - 1];
+        size_t is_new = suspected_by[event] != inquiry;
+        suspected_by[event] = inquiry;
+        inquiry->suspects[count] = event | (Event)(is_new - 1); /* Else NO_EVENT, with no branch. */
+        count += is_new;
     }
-    *inquiry = (Inquiry){run->events, earlier, step > 0, (uint8_t)count, NO_CULPRIT};
-    memcpy(inquiry->suspects, &suspects, sizeof suspects);
+    inquiry->suspect_count = (uint8_t)count;
+}
+
+Inquiry *inquiries_open(const Model *model, const Run *runs, const Judgement *judgements,
+                        const size_t *indexes, size_t count)
+{
+    g_autofree const Inquiry **suspected_by =
+        g_new0(const Inquiry *, alphabet_size(model->alphabet));
+    Inquiry *inquiries = g_new(Inquiry, count);
+    for (size_t place = 0; place < count; place++)
+        open_inquiry(&inquiries[place], &runs[indexes[place]], judgements[indexes[place]].step,
+                     suspected_by);
+    return inquiries;
 }
 
 /* Each round removes one suspect, and the last round all of them. */

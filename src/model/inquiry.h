@@ -3,8 +3,11 @@
 
 #include "model/learner.h"
 
-/* Suspects the most recent distinct events before `step`, or before the run's end if that is 0. */
-void inquiry_open(Inquiry *inquiry, const Run *run, uint32_t step);
+/* Opens an inquiry into each of the `count` runs at these `indexes`. It suspects the most recent
+ * distinct events before the judgement's step, or before the run's end if there is none. Release
+ * the result with g_free. */
+Inquiry *inquiries_open(const Model *model, const Run *runs, const Judgement *judgements,
+                        const size_t *indexes, size_t count);
 
 /* Sets each `culprit`. That costs most models up to nine more predictions of each run. */
 void inquiries_answer(const Model *model, Inquiry *inquiries, size_t count, int threads);

@@ -5,6 +5,7 @@
 
 enum {
     USUAL_WORD = 32,
+    SORTED_STEPS = 32, /* Later ones are sorted as the last of these. */
     LONGEST_PHRASE = 64
 };
 
@@ -107,10 +108,8 @@ static size_t longest_word(const Alphabet *alphabet)
 VECTORISED static void inquire(Findings *findings, const whyseq_model *trained, const Run *runs,
                                const size_t *indexes, size_t count, int threads)
 {
-    g_autofree Inquiry *inquiries = g_new(Inquiry, count);
-    for (size_t place = 0; place < count; place++)
-        inquiry_open(&inquiries[place], &runs[indexes[place]],
-                     findings->judgements[indexes[place]].step);
+    g_autofree Inquiry *inquiries =
+        inquiries_open(trained->model, runs, findings->judgements, indexes, count);
     inquiries_answer(trained->model, inquiries, count, threads);
     size_t room = (SUSPECTED_EVENTS + 1) * longest_word(trained->alphabet);
     Cursor cursor = cursor_on(findings->text);
@@ -122,6 +121,37 @@ VECTORISED static void inquire(Findings *findings, const whyseq_model *trained, 
     cursor_commit(&cursor);
 }
 
+static size_t sorted_step(const Judgement *judgement)
+{
+    return MIN(judgement->step, SORTED_STEPS - 1);
+}
+
+/* In this order an inquiry's loops mostly take as many turns as the last one's, which the processor
+ * then foresees. Release the result with g_free. */
+static size_t *sorted_by_step(const Judgement *judgements, const size_t *indexes, size_t count)
+{
+    size_t places[SORTED_STEPS + 1] = {0}, *sorted = g_new(size_t, count);
+    for (const size_t *index = indexes; index < indexes + count; index++)
+        places[sorted_step(&judgements[*index]) + 1]++;
+    for (size_t step = 1; step < SORTED_STEPS; step++)
+        places[step] += places[step - 1];
+    for (const size_t *index = indexes; index < indexes + count; index++)
+        sorted[places[sorted_step(&judgements[*index])]++] = *index;
+    return sorted;
+}
+
+/* Lists the runs that do not pass, though no rule says so. */
+static size_t list_ruleless(const Judgement *judgements, size_t run_count, size_t *indexes)
+{
+    size_t count = 0;
+#pragma GCC unroll 4
+    for (size_t index = 0; index < run_count; index++) {
+        indexes[count] = index;
+        count += (judgements[index].rule == NO_RULE) & (judgements[index].verdict != WHYSEQ_PASS);
+    }
+    return count;
+}
+
 Findings findings_new(const whyseq_model *trained, const Dataset *runs, bool with_reasons,
                       int threads)
 {
@@ -129,17 +159,19 @@ Findings findings_new(const whyseq_model *trained, const Dataset *runs, bool wit
                          g_string_sized_new(PIECE_PADDING)};
     Translation translation = trained_translate(trained, runs);
     trained_judge_translated(trained, runs, &translation, threads, findings.judgements);
-    g_autofree size_t *unexplained = g_new(size_t, runs->count);
-    size_t count = 0;
-    for (size_t index = 0; index < runs->count; index++) {
-        const Judgement *judgement = &findings.judgements[index];
-        if (judgement->verdict == WHYSEQ_UNKNOWN && judgement->step)
-            name_unseen_event(&findings, runs, index);
-        unexplained[count] = index;
-        count += (judgement->rule == NO_RULE) & verdict_is_bad(judgement->verdict);
+    g_autofree size_t *indexes = g_new(size_t, runs->count);
+    size_t ruleless = list_ruleless(findings.judgements, runs->count, indexes), bad = 0;
+    for (size_t place = 0; place < ruleless; place++) {
+        const Judgement *judgement = &findings.judgements[indexes[place]];
+        if (verdict_is_bad(judgement->verdict))
+            indexes[bad++] = indexes[place];
+        else if (judgement->step)
+            name_unseen_event(&findings, runs, indexes[place]);
     }
-    if (with_reasons && count)
-        inquire(&findings, trained, translation.runs, unexplained, count, threads);
+    if (with_reasons && bad) {
+        g_autofree size_t *sorted = sorted_by_step(findings.judgements, indexes, bad);
+        inquire(&findings, trained, translation.runs, sorted, bad, threads);
+    }
     g_free(translation.memory);
     return findings;
 }

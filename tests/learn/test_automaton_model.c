@@ -101,9 +101,9 @@ static void test_culprits_match_predicting_again(void)
         for (const Run *run = runs->runs; run < runs->runs + RUNS; run++) {
             if (run->verdict == WHYSEQ_PASS)
                 continue;
-            Inquiry fast, slow;
-            inquiry_open(&fast, run, slow_step(model, run));
-            slow = fast;
+            g_autofree Inquiry *opened = inquiries_open(
+                model, run, &(Judgement){.step = slow_step(model, run)}, &(size_t){0}, 1);
+            Inquiry fast = *opened, slow = *opened;
             model->learner = &plain;
             inquiries_answer(model, &slow, 1, 1);
             model->learner = &lstar_learner;

@@ -24,7 +24,8 @@ static void test_reasons_name_what_matters(void)
 {
     g_autoptr(Dataset) known = runs_from_text("pass: 0 1 2 3\n");
     g_autoptr(Explanation) explanation = explanation_new();
-    whyseq_model trained = {known->alphabet, &(Model){&(Learner){.predict = predict}}, explanation};
+    whyseq_model trained = {known->alphabet,
+                            &(Model){&(Learner){.predict = predict}, known->alphabet}, explanation};
     g_autoptr(Dataset) runs = runs_from_text("1 0 3 0 1 2 3\n3\n2 0 3\n1 2\n1 9 3\n0 2 9\n");
     const char *const expected[] = {
         "2 would be available without the earlier 0",
