@@ -50,15 +50,16 @@ ALWAYS_INLINE const Row *step(const Row *row, size_t event)
     return row->next[event + 1];
 }
 
-ALWAYS_INLINE void walk_lanes(const WalkTable *table, const Run *runs, bool has_weights,
-                              Arrival *arrivals)
+/* `count` and `has_weights` are constants. */
+ALWAYS_INLINE void walk_lanes(const WalkTable *table, const Run *runs, size_t count,
+                              bool has_weights, Arrival *arrivals)
 {
     static const Event any_event = 0;
     const Event *events[WALKED_AT_ONCE];
     const Row *rows[WALKED_AT_ONCE];
     uint64_t sums[WALKED_AT_ONCE];
     uint32_t shortest = UINT32_MAX, longest = 0;
-    EACH_LANE (lane) {
+    FIRST_LANES (lane, count) {
         events[lane] = runs[lane].length ? runs[lane].events : &any_event;
         rows[lane] = table->start;
         sums[lane] = 0;
@@ -66,19 +67,19 @@ ALWAYS_INLINE void walk_lanes(const WalkTable *table, const Run *runs, bool has_
         longest = MAX(longest, runs[lane].length);
     }
     for (size_t index = 0; index < shortest; index++) {
-        EACH_LANE (lane) {
+        FIRST_LANES (lane, count) {
             rows[lane] = step(rows[lane], events[lane][index]);
             sums[lane] += has_weights ? rows[lane]->weight : 0;
         }
     }
     for (uint32_t index = shortest; index < longest; index++) {
-        EACH_LANE (lane) {
+        FIRST_LANES (lane, count) {
             size_t moves = -(size_t)(index < runs[lane].length);
             rows[lane] = rows[lane]->next[(events[lane][index & moves] + 1) & moves];
             sums[lane] += has_weights ? rows[lane]->weight : 0;
         }
     }
-    EACH_LANE (lane)
+    FIRST_LANES (lane, count)
         arrivals[lane] = (Arrival){rows[lane]->state, sums[lane]};
 }
 
@@ -91,10 +92,13 @@ void walk_together(const WalkTable *table, const Run *runs, size_t count,
             padded[lane] = runs[MIN(lane, count - 1)];
         runs = padded;
     }
-    if (table->has_weights)
-        walk_lanes(table, runs, true, arrivals);
-    else
-        walk_lanes(table, runs, false, arrivals);
+    if (!table->has_weights) {
+        walk_lanes(table, runs, WALKED_AT_ONCE, false, arrivals);
+        return;
+    }
+    /* With a sum for each walk, only half as many fit in the registers. */
+    for (size_t first = 0; first < WALKED_AT_ONCE; first += WALKED_AT_ONCE / 2)
+        walk_lanes(table, runs + first, WALKED_AT_ONCE / 2, true, arrivals + first);
 }
 
 /* `count` is a constant, and the events from there on in `omitted` are NO_EVENT. */
