@@ -2,9 +2,8 @@
 
 #include "runs/eight_events.h"
 
-#define FIRST_LANES(lane, count)                                                                   \
+#define EACH_LANE(lane, count)                                                                     \
     _Pragma("GCC unroll 8") for (size_t lane = 0; (lane) < (count); (lane)++)
-#define EACH_LANE(lane) FIRST_LANES (lane, WALKED_AT_ONCE)
 
 /* A step is one load, because edges point straight at rows. */
 typedef struct Row {
@@ -59,7 +58,7 @@ ALWAYS_INLINE void walk_lanes(const WalkTable *table, const Run *runs, size_t co
     const Row *rows[WALKED_AT_ONCE];
     uint64_t sums[WALKED_AT_ONCE];
     uint32_t shortest = UINT32_MAX, longest = 0;
-    FIRST_LANES (lane, count) {
+    EACH_LANE (lane, count) {
         events[lane] = runs[lane].length ? runs[lane].events : &any_event;
         rows[lane] = table->start;
         sums[lane] = 0;
@@ -67,19 +66,19 @@ ALWAYS_INLINE void walk_lanes(const WalkTable *table, const Run *runs, size_t co
         longest = MAX(longest, runs[lane].length);
     }
     for (size_t index = 0; index < shortest; index++) {
-        FIRST_LANES (lane, count) {
+        EACH_LANE (lane, count) {
             rows[lane] = step(rows[lane], events[lane][index]);
             sums[lane] += has_weights ? rows[lane]->weight : 0;
         }
     }
     for (uint32_t index = shortest; index < longest; index++) {
-        FIRST_LANES (lane, count) {
+        EACH_LANE (lane, count) {
             size_t moves = -(size_t)(index < runs[lane].length);
             rows[lane] = rows[lane]->next[(events[lane][index & moves] + 1) & moves];
             sums[lane] += has_weights ? rows[lane]->weight : 0;
         }
     }
-    FIRST_LANES (lane, count)
+    EACH_LANE (lane, count)
         arrivals[lane] = (Arrival){rows[lane]->state, sums[lane]};
 }
 
@@ -107,22 +106,22 @@ ALWAYS_INLINE unsigned walk_lanes_without(const WalkTable *table, const Run *run
 {
     EightEvents shunned = load_eight_events(omitted);
     const Row *rows[WALKED_AT_ONCE], *without_all = table->start;
-    FIRST_LANES (lane, count)
+    EACH_LANE (lane, count)
         rows[lane] = table->start;
     for (uint32_t index = 0; index < earlier; index++) {
         Event event = run->events[index];
         EightEvents taken = (EightEvents)(shunned != event) & (Event)(event + 1);
-        FIRST_LANES (lane, count)
+        EACH_LANE (lane, count)
             rows[lane] = rows[lane]->next[taken[lane]];
         without_all = without_all->next[(event + 1) & -(unsigned)!is_among(event, shunned)];
     }
     for (uint32_t index = earlier; index < run->length; index++) {
-        FIRST_LANES (lane, count)
+        EACH_LANE (lane, count)
             rows[lane] = step(rows[lane], run->events[index]);
         without_all = step(without_all, run->events[index]);
     }
     unsigned passing = (unsigned)without_all->passes << WALKED_AT_ONCE;
-    FIRST_LANES (lane, count)
+    EACH_LANE (lane, count)
         passing |= (unsigned)rows[lane]->passes << lane;
     return passing;
 }

@@ -78,8 +78,7 @@ bool line_block_fill(LineBlock *block, whyseq_error **error)
     memcpy(block->text, source->carried->str, length);
     const char *newline = NULL;
     while (!newline && count > 0 && length < BLOCK_BYTES) {
-        /* Unless a line is longer, a block is kept small enough to scan, and to stay in the cache.
-         */
+        /* Unless a line is longer, a block is small enough to scan and to stay in the cache. */
         size_t wanted = (length < MOST_USUAL_BYTES ? MOST_USUAL_BYTES : BLOCK_BYTES) - length;
         if (!input_read(source->input, block->text + length, wanted, &count, error))
             return false;

@@ -2,7 +2,7 @@
 
 #include "runs/eight_events.h"
 
-_Static_assert(sizeof(EightEvents) == SUSPECTED_EVENTS * sizeof(Event), "one vector of suspects");
+G_STATIC_ASSERT(sizeof(EightEvents) == SUSPECTED_EVENTS * sizeof(Event));
 
 /* `suspected_by` has the last inquiry that met each event. */
 static void open_inquiry(Inquiry *inquiry, const Run *run, uint32_t step,

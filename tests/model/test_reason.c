@@ -1,5 +1,7 @@
 #include <math.h>
 
+#include "base/random.h"
+#include "model/inquiry.h"
 #include "model/quality.h"
 #include "model/reason.h"
 #include "support/fixtures.h"
@@ -40,6 +42,46 @@ static void test_reasons_name_what_matters(void)
         g_assert_cmpstr(findings_reason(&findings, &trained, index), ==, expected[index]);
 }
 
+static void assert_suspects(const Inquiry *inquiry, const Run *run, uint32_t step)
+{
+    size_t count = 0;
+    for (uint32_t place = step ? step - 1 : run->length; place-- > 0 && count < SUSPECTED_EVENTS;) {
+        bool recurs = false;
+        for (size_t index = 0; index < count; index++)
+            recurs |= inquiry->suspects[index] == run->events[place];
+        if (!recurs)
+            g_assert_cmpuint(inquiry->suspects[count++], ==, run->events[place]);
+    }
+    g_assert_cmpuint(inquiry->suspect_count, ==, count);
+    for (; count < SUSPECTED_EVENTS; count++)
+        g_assert_cmpuint(inquiry->suspects[count], ==, NO_EVENT);
+}
+
+static void test_suspects_are_the_latest_distinct_events(void)
+{
+    enum {
+        RUNS = 200,
+        LENGTH = 20
+    };
+    g_autoptr(Dataset) known = runs_from_text("pass: a b c d e f g h i j\n");
+    Random random = random_new(1, 0);
+    Event events[RUNS][LENGTH];
+    Run runs[RUNS];
+    Judgement judgements[RUNS];
+    size_t indexes[RUNS];
+    for (size_t index = 0; index < RUNS; index++) {
+        for (size_t step = 0; step < LENGTH; step++)
+            events[index][step] = random_below(&random, alphabet_size(known->alphabet));
+        runs[index] = (Run){events[index], LENGTH};
+        judgements[index] = (Judgement){.step = random_below(&random, LENGTH + 1)};
+        indexes[index] = RUNS - 1 - index;
+    }
+    g_autofree Inquiry *inquiries =
+        inquiries_open(&(Model){.alphabet = known->alphabet}, runs, judgements, indexes, RUNS);
+    for (size_t place = 0; place < RUNS; place++)
+        assert_suspects(&inquiries[place], &runs[indexes[place]], judgements[indexes[place]].step);
+}
+
 static void test_scores(void)
 {
     whyseq_quality quality = {
@@ -60,6 +102,7 @@ int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
     g_test_add_func("/reason/names-what-matters", test_reasons_name_what_matters);
+    g_test_add_func("/reason/suspects", test_suspects_are_the_latest_distinct_events);
     g_test_add_func("/quality/scores", test_scores);
     return g_test_run();
 }
