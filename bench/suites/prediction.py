@@ -20,9 +20,10 @@ def large_run_file(bench: Bench, sample: Path) -> Path:
     return path
 
 
-def beside_wc(bench: Bench, name: str, model: Path, runs: Path) -> Row:
+def beside_wc(bench: Bench, name: str, model: Path, runs: Path, *options: str) -> Row:
     """The commands take turns and the ratio is a median, so that a busy spell favours neither."""
-    predict = partial(bench.run, "predict", model, runs, "--threads", output=Path("/dev/null"))
+    command = ("predict", model, runs, *options, "--threads")
+    predict = partial(bench.run, *command, output=Path("/dev/null"))
     rounds = [
         (bench.time("env", "LC_ALL=C.UTF-8", "wc", "-w", runs), predict(1), predict(2))
         for _ in range(3 if bench.quick else 11)
@@ -71,14 +72,21 @@ def run(bench: Bench) -> Iterator[Row]:
         ("an automaton, strings of 0 to 19", given("automata/k20_n32_m20000_s1", ""), edsm),
         ("an automaton, traces of schedule", given("siemens/schedule-v3-assert"), edsm),
         ("an automaton, TinyMCE", given("gui/tinymce"), lstar),
+        ("an automaton, TodoMVC", given("gui/todomvc"), edsm),
+        ("an automaton, a simulated GUI of the events 0 to 99", simulated("100:7"), edsm),
+        ("an automaton, the GUI paper's cmpd, of the events 0 to 4", simulated("cmpd"), edsm),
         ("rules, traces of replace", given("siemens/replace-v12"), rules),
         ("rules, traces of tot_info", given("siemens/tot_info-v7"), rules),
         ("rules, a simulated GUI of the events 0 to 29", simulated("30:7"), rules),
         ("rules, a simulated GUI of the events 0 to 99", simulated("100:7"), rules),
         ("rules, the GUI paper's cmpd, of the events 0 to 4", simulated("cmpd"), rules),
+        ("rules, the GUI paper's 3excl, of the events 0 to 4", simulated("3excl"), rules),
         ("rules, TinyMCE", given("gui/tinymce"), rules),
     ]:
         bench.run("learn", train, "-o", model, "--no-validate", *options)
         runs = large_run_file(bench, test)
-        yield beside_wc(bench, name, model, runs)
+        row = beside_wc(bench, name, model, runs)
+        yield row
+        if not row.met and options != rules:
+            yield beside_wc(bench, "the same with `--no-reasons`", model, runs, "--no-reasons")
     yield through_a_pipe(bench, model, runs)
