@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(whyseq VERSION 0.2.0 LANGUAGES C
+project(whyseq VERSION 0.2.1 LANGUAGES C
         DESCRIPTION "Learns which event sequences get blocked or fail, and why")
 
 option(WHYSEQ_TESTS "Build the tests" OFF)
