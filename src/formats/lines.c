@@ -22,7 +22,7 @@ struct LineBlock {
     const char *next, *end;
     bool unfinished; /* The block holds only a part of one line. */
     Draft draft;
-    UsualLines *usual; /* Made for the first full block. */
+    WordScan *scan; /* Made for the first full block. */
     char text[BLOCK_BYTES + LINE_PADDING];
 };
 
@@ -41,7 +41,7 @@ void line_source_free(LineSource *source)
 
 bool line_source_is_one_block(const LineSource *source)
 {
-    return input_ends_within(source->input, MOST_USUAL_BYTES);
+    return input_ends_within(source->input, MOST_SCANNED_BYTES);
 }
 
 LineBlock *line_block_new(LineSource *source)
@@ -58,7 +58,7 @@ void line_block_free(LineBlock *block)
     g_string_free(block->draft.id, true);
     g_string_free(block->draft.text, true);
     event_buffer_clear(&block->draft.buffer);
-    usual_lines_free(block->usual);
+    word_scan_free(block->scan);
     g_free(block);
 }
 
@@ -79,7 +79,7 @@ bool line_block_fill(LineBlock *block, whyseq_error **error)
     const char *newline = NULL;
     while (!newline && count > 0 && length < BLOCK_BYTES) {
         /* Unless a line is longer, a block is small enough to scan and to stay in the cache. */
-        size_t wanted = (length < MOST_USUAL_BYTES ? MOST_USUAL_BYTES : BLOCK_BYTES) - length;
+        size_t wanted = (length < MOST_SCANNED_BYTES ? MOST_SCANNED_BYTES : BLOCK_BYTES) - length;
         if (!input_read(source->input, block->text + length, wanted, &count, error))
             return false;
         newline = memrchr(block->text + length, '\n', count);
@@ -223,9 +223,9 @@ static bool scan_usual_lines(LineBlock *block, const Reading *reading)
     size_t length = (size_t)(block->end - block->next);
     if (!block->source->format->is_run_file || length < BLOCK_BYTES / 16 || block->end[-1] != '\n')
         return false;
-    if (!block->usual)
-        block->usual = usual_lines_new();
-    return usual_lines_scan(block->usual, block->next, length, reading->sink->runs);
+    if (!block->scan)
+        block->scan = word_scan_new();
+    return word_scan_fill(block->scan, block->next, length, reading->sink->runs);
 }
 
 bool line_block_parse(LineBlock *block, const Reading *reading, whyseq_error **error)
@@ -234,7 +234,7 @@ bool line_block_parse(LineBlock *block, const Reading *reading, whyseq_error **e
     uint64_t first_line = block->line;
     for (; block->next < block->end; block->line++) {
         if (scanned &&
-            !usual_lines_take(block->usual, reading, first_line, &block->line, &block->next, error))
+            !usual_lines_take(block->scan, reading, first_line, &block->line, &block->next, error))
             return false;
         if (block->next < block->end && !parse_line(block, reading, error))
             return false;
