@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from harness import Bench, Row
+from harness import Argument, Bench, Row
 
 FILE_BYTES = 60_000_000
 
@@ -22,7 +22,7 @@ def large_run_file(bench: Bench, sample: Path) -> Path:
 
 def beside_wc(bench: Bench, name: str, model: Path, runs: Path, *options: str) -> Row:
     """The commands take turns and the ratio is a median, so that a busy spell favours neither."""
-    command = ("predict", model, runs, *options, "--threads")
+    command: list[Argument] = ["predict", model, runs, *options, "--threads"]
     predict = partial(bench.run, *command, output=Path("/dev/null"))
     rounds = [
         (bench.time("env", "LC_ALL=C.UTF-8", "wc", "-w", runs), predict(1), predict(2))
