@@ -2,7 +2,8 @@
 #pragma once
 
 /* Compiles a function once for each x86-64 level and picks one when the library loads. Put it on
- * static functions that hold a whole hot loop. ThreadSanitizer cannot run the resolvers. */
+ * static functions that hold a whole hot loop, and time the x86-64-v3 clone too: there a
+ * conditional store or a 64-byte vector may be slow. ThreadSanitizer cannot run the resolvers. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else

@@ -110,8 +110,7 @@ ALWAYS_INLINE void look_up_short_names(WordScan *scan)
     for (size_t word = 0; word < count; word++)
         meanings[word] = table.by_two_bytes[two_bytes_at(text + starts[word])];
     for (size_t word = 0; word < count; word++)
-        if ((Place)(starts[word + 1] - starts[word]) > strlen("ab "))
-            meanings[word] = OTHER_WORD;
+        meanings[word] |= (Place)(starts[word + 1] - starts[word]) > strlen("ab ") ? OTHER_WORD : 0;
     for (size_t first = 0; first < count; first += 64) {
         uint64_t others = at_least_in_64(meanings + first, OTHER_WORD) & first_bits(count - first);
         for (; others; others &= others - 1) {

@@ -4,19 +4,14 @@
 
 #include <string.h>
 
-#include "base/vector.h"
+#include "learn/rules/lanes.h"
 
 enum {
-    LANES = 512,
-    GROUP = 16, /* Lanes whose bits make one integer. */
     /* In instructions, roughly: a step of a single run, and a vector's test, effect or level. */
     COST_OF_STEP = 100,
     COST_OF_VECTOR = 10,
     COST_OF_LANE = 6
 };
-
-/* A bit for each run. */
-typedef uint8_t Lanes __attribute__((vector_size(LANES / 8), aligned(LANES / 8)));
 
 /* Runs that go together. */
 typedef struct {
@@ -31,7 +26,7 @@ typedef struct {
     const Event *longest;
     /* A lane that has no run going reads the longest run's. */
     _Alignas(Lanes) const Event *events[LANES];
-    Event step_events[GROUP][LANES / GROUP]; /* By place in the group, then by group. */
+    Event step_events[GROUP][GROUPS]; /* By place in the group, then by group. */
     float odds[LANES], step_odds[LANES];
     Lanes *tries;    /* For each event: who tries it at this step. */
     Lanes *matches;  /* For each guard, in the order of the index: whom it matches. */
@@ -65,23 +60,13 @@ static Judgement walk_alone(const GuardSet *set, const Run *run, uint32_t step, 
     return judge_passing(odds);
 }
 
-/* Writes the lanes' numbers, and returns how many there are. */
-ALWAYS_INLINE size_t list_lanes(const Lanes *lanes, uint16_t *numbers)
-{
-    size_t count = 0;
-    for (size_t first = 0; first < LANES; first += 64) {
-        uint64_t bits;
-        memcpy(&bits, (const char *)lanes + first / 8, sizeof bits);
-        for (bits = GUINT64_FROM_LE(bits); bits; bits &= bits - 1)
-            numbers[count++] = (uint16_t)(first + (size_t)__builtin_ctzll(bits));
-    }
-    return count;
-}
-
 /* Keeps those of `lanes` for whom the test holds. */
 ALWAYS_INLINE void apply_test(const Crowd *crowd, Test test, Lanes *lanes)
 {
-    *lanes &= crowd->reached[test.index][test.level] ^ (uint8_t)-test.below;
+    const Lanes *reached = &crowd->reached[test.index][test.level];
+    uint16_t negation = -test.below;
+    EACH_HALF (half)
+        lanes->in[half] &= reached->in[half] ^ negation;
 }
 
 ALWAYS_INLINE void fetch_events(Crowd *crowd)
@@ -100,33 +85,31 @@ ALWAYS_INLINE void fetch_events(Crowd *crowd)
 /* Finds those whose event has this bit in its number. */
 ALWAYS_INLINE void find_bit(const Crowd *crowd, Event bit, Lanes *lanes)
 {
-    uint16_t groups[LANES / GROUP] = {0};
-    for (size_t group = 0; group < LANES / GROUP; group++)
+    for (size_t group = 0; group < GROUPS; group++) {
+        uint16_t found = 0;
 #pragma GCC unroll 16
         for (size_t place = 0; place < GROUP; place++)
-            groups[group] |= crowd->step_events[place][group] & bit ? GUINT16_TO_LE(1 << place) : 0;
-    memcpy(lanes, groups, sizeof groups);
+            found |= crowd->step_events[place][group] & bit ? 1 << place : 0;
+        lanes->groups[group] = found;
+    }
 }
 
-/* Starts with everybody at event 0, and lets each bit of the events' numbers divide them further.
- */
+/* Starts with everybody at event 0, and lets each bit of an event's number divide them further. */
 ALWAYS_INLINE void find_tries(Crowd *crowd)
 {
     size_t event_count = crowd->set->event_count;
     Lanes *tries = crowd->tries, movers;
-    tries[0] = crowd->going;
+    copy_lanes(&tries[0], &crowd->going);
     for (size_t bit = 1; bit < event_count; bit *= 2) {
         find_bit(crowd, (Event)bit, &movers);
         for (size_t event = 0; event < MIN(bit, event_count - bit); event++) {
-            tries[event + bit] = tries[event] & movers;
-            tries[event] &= ~movers;
+            EACH_HALF (half) {
+                HalfOfLanes both = tries[event].in[half];
+                tries[event + bit].in[half] = both & movers.in[half];
+                tries[event].in[half] = both & ~movers.in[half];
+            }
         }
     }
-}
-
-ALWAYS_INLINE bool has_lane(const Lanes *lanes, size_t lane)
-{
-    return ((const uint8_t *)lanes)[lane / 8] >> lane % 8 & 1;
 }
 
 /* The likeliest guard that matched in this lane. */
@@ -142,19 +125,19 @@ ALWAYS_INLINE const Guard *matching_guard(const Crowd *crowd, size_t lane)
 ALWAYS_INLINE void apply_guards(Crowd *crowd)
 {
     const GuardSet *set = crowd->set;
-    Lanes blocked = {0}, matched = {0};
+    Lanes blocked, matched;
+    clear_lanes(&blocked);
+    clear_lanes(&matched);
     for (size_t place = 0; place < set->guard_count; place++) {
         const Guard *guard = set->index->guards[place];
-        Lanes matches = crowd->tries[guard->event];
+        Lanes *matches = &crowd->matches[place];
+        copy_lanes(matches, &crowd->tries[guard->event]);
         for (unsigned test = 0; test < guard->test_count; test++)
-            apply_test(crowd, guard->tests[test], &matches);
-        crowd->matches[place] = matches;
-        matched |= matches;
-        if (guard_blocks(guard))
-            blocked |= matches;
+            apply_test(crowd, guard->tests[test], matches);
+        add_lanes(guard_blocks(guard) ? &blocked : &matched, matches);
     }
     uint16_t lanes[LANES];
-    matched ^= blocked;
+    remove_lanes(&matched, &blocked);
     for (size_t index = 0, count = list_lanes(&matched, lanes); index < count; index++)
         crowd->step_odds[lanes[index]] = odds_of(matching_guard(crowd, lanes[index])->chance);
     size_t count = list_lanes(&blocked, lanes);
@@ -164,40 +147,59 @@ ALWAYS_INLINE void apply_guards(Crowd *crowd)
                                                  crowd->step, guard - set->guards);
         crowd->events[*lane] = crowd->longest;
     }
-    crowd->going ^= blocked;
+    remove_lanes(&crowd->going, &blocked);
     crowd->going_count -= count;
     for (size_t lane = 0; lane < LANES; lane++)
         crowd->odds[lane] += crowd->step_odds[lane];
 }
 
-ALWAYS_INLINE void update_register(const Crowd *crowd, const Register *target, Lanes *reached)
+/* Sorts the lanes by what their events do to the register. */
+ALWAYS_INLINE void find_operations(const Crowd *crowd, const Register *target,
+                                   Lanes by[OPERATION_COUNT])
 {
-    Lanes by[OPERATION_COUNT], affected = {0};
 #pragma GCC unroll 8
     for (Operation operation = 0; operation < OPERATION_COUNT; operation++)
-        by[operation] = affected;
+        clear_lanes(&by[operation]);
     for (const Effect *effect = target->effects; effect < target->effects + target->effect_count;
          effect++) {
-        Lanes tries = crowd->tries[effect->event], holds = tries;
-        affected |= tries;
-        if (effect_is_conditional(effect)) {
-            apply_test(crowd, effect->condition, &holds);
-            by[effect->otherwise] |= tries ^ holds;
+        const Lanes *tries = &crowd->tries[effect->event];
+        if (G_LIKELY(!effect_is_conditional(effect))) {
+            add_lanes(&by[effect->operation], tries);
+            continue;
         }
-        by[effect->operation] |= holds;
+        Lanes holds;
+        copy_lanes(&holds, tries);
+        apply_test(crowd, effect->condition, &holds);
+        add_lanes(&by[effect->otherwise], tries);
+        remove_lanes(&by[effect->otherwise], &holds);
+        add_lanes(&by[effect->operation], &holds);
     }
-    by[target->usual] |= ~affected;
-    Lanes below = reached[0];
-    for (unsigned level = 1; level <= target->top; level++) {
-        Lanes here = reached[level];
-        Lanes next = (by[OPERATION_KEEP] & here) | by[OPERATION_SET] |
-                     (by[OPERATION_RAISE] & below) | (by[OPERATION_TOGGLE] & ~here);
+    Lanes unaffected;
+    copy_lanes(&unaffected, &crowd->going);
+#pragma GCC unroll 8
+    for (Operation operation = 0; operation < OPERATION_COUNT; operation++)
+        remove_lanes(&unaffected, &by[operation]);
+    add_lanes(&by[target->usual], &unaffected);
+}
+
+ALWAYS_INLINE void update_register(const Crowd *crowd, const Register *target, Lanes *reached)
+{
+    Lanes by[OPERATION_COUNT], below;
+    find_operations(crowd, target, by);
+    copy_lanes(&below, &reached[0]);
+    for (size_t level = 1; level <= target->top; level++) {
+        Lanes *here = &reached[level], next;
+        copy_lanes(&next, &by[OPERATION_TOGGLE]);
+        remove_lanes(&next, here);
+        add_lanes(&next, &by[OPERATION_SET]);
+        add_common_lanes(&next, &by[OPERATION_KEEP], here);
+        add_common_lanes(&next, &by[OPERATION_RAISE], &below);
         if (level < target->top)
-            next |= by[OPERATION_LOWER] & reached[level + 1];
+            add_common_lanes(&next, &by[OPERATION_LOWER], here + 1);
         if (level <= target->start)
-            next |= by[OPERATION_RESET];
-        reached[level] = next;
-        below = here;
+            add_lanes(&next, &by[OPERATION_RESET]);
+        copy_lanes(&below, here);
+        copy_lanes(here, &next);
     }
 }
 
@@ -207,13 +209,13 @@ ALWAYS_INLINE void end_runs(Crowd *crowd)
     uint16_t lanes[LANES];
     size_t count = list_lanes(&crowd->going, lanes);
     uint32_t next_end = UINT32_MAX, step = crowd->step;
-    Lanes going = {0};
+    Lanes going = {{0}};
     size_t going_count = 0;
     for (size_t index = 0; index < count; index++) {
         size_t lane = lanes[index];
         if (crowd->runs[lane].length > step) {
             next_end = MIN(next_end, crowd->runs[lane].length);
-            going[lane / 8] |= 1 << lane % 8;
+            going.groups[lane / GROUP] |= 1 << lane % GROUP;
             going_count++;
         } else {
             crowd->judgements[lane] = judge_passing(crowd->odds[lane]);
@@ -249,8 +251,9 @@ static void gather(Crowd *crowd)
     crowd->step = 0;
     crowd->next_end = shortest;
     crowd->going_count = crowd->count;
-    for (size_t byte = 0; byte < sizeof(Lanes); byte++)
-        crowd->going[byte] = (1 << MIN(crowd->count - MIN(8 * byte, crowd->count), 8)) - 1;
+    for (size_t group = 0; group < GROUPS; group++)
+        crowd->going.groups[group] =
+            (1 << MIN(crowd->count - MIN(GROUP * group, crowd->count), GROUP)) - 1;
     memset(crowd->odds, 0, sizeof crowd->odds);
     for (size_t index = 0; index < crowd->set->register_count; index++) {
         const Register *target = &crowd->set->registers[index];
