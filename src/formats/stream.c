@@ -4,7 +4,19 @@
 
 #include "formats/lines.h"
 
-/* Threads take turns to read a block, work on their blocks at once, and write in turn. */
+/* Blocks by which each thread may run ahead of the output, so that a slow core holds up no other.
+ */
+#define LEAD 2
+
+/* What comes of one block. */
+typedef struct {
+    GString *text;
+    whyseq_error *error;
+    bool waits; /* For its turn to be written. */
+} Outcome;
+
+/* Threads take turns to read a block and work on their blocks at once. The output keeps its order.
+ */
 typedef struct {
     const Reading *reading;
     const Digestion *digestion;
@@ -14,6 +26,8 @@ typedef struct {
     GMutex write_lock;
     GCond written;
     uint64_t blocks_written;
+    Outcome *early; /* A ring, by turn, of those that were ready before their turn. */
+    size_t ring_size;
     whyseq_error *error; /* That of the first block with one. */
     atomic_bool finished;
 } Relay;
@@ -21,8 +35,7 @@ typedef struct {
 typedef struct {
     RunSink sink;
     LineBlock *block;
-    GString *text;
-    whyseq_error *error;
+    Outcome outcome;
 } Leg;
 
 /* Returns the block's turn to write. */
@@ -30,32 +43,55 @@ static uint64_t read_block(Relay *relay, Leg *leg)
 {
     Reading reading = *relay->reading;
     reading.sink = &leg->sink;
+    whyseq_error **error = &leg->outcome.error;
     g_mutex_lock(&relay->read_lock);
     uint64_t turn = relay->blocks_read++;
-    bool filled = !relay->finished && check_not_cancelled(&reading, &leg->error) &&
-                  line_block_fill(leg->block, &leg->error) && !line_block_is_empty(leg->block);
+    bool filled = !relay->finished && check_not_cancelled(&reading, error) &&
+                  line_block_fill(leg->block, error) && !line_block_is_empty(leg->block);
     bool needs_source = filled && line_block_needs_source(leg->block);
-    if (!filled || (needs_source && !line_block_parse(leg->block, &reading, &leg->error)))
+    if (!filled || (needs_source && !line_block_parse(leg->block, &reading, error)))
         relay->finished = true;
     g_mutex_unlock(&relay->read_lock);
     if (filled && !needs_source)
-        line_block_parse(leg->block, &reading, &leg->error);
+        line_block_parse(leg->block, &reading, error);
     return turn;
 }
 
-static void write_block(Relay *relay, Leg *leg, uint64_t turn)
+static void write_outcome(Relay *relay, Outcome *outcome)
+{
+    if (!relay->error)
+        write_text(outcome->text, relay->digestion->output, &relay->error);
+    if (outcome->error)
+        fail_with(&relay->error, g_steal_pointer(&outcome->error));
+    outcome->waits = false;
+    relay->blocks_written++;
+}
+
+static Outcome *ring_place(const Relay *relay, uint64_t turn)
+{
+    return &relay->early[turn % relay->ring_size];
+}
+
+/* Writes the outcome and those that waited for it, or leaves it to wait and takes a spare. */
+static void hand_in(Relay *relay, Outcome *outcome, uint64_t turn)
 {
     g_mutex_lock(&relay->write_lock);
-    while (relay->blocks_written != turn)
+    if (outcome->error)
+        relay->finished = true;
+    while (turn - relay->blocks_written >= relay->ring_size)
         g_cond_wait(&relay->written, &relay->write_lock);
-    if (!relay->error)
-        write_text(leg->text, relay->digestion->output, &relay->error);
-    if (leg->error)
-        fail_with(&relay->error, g_steal_pointer(&leg->error));
+    if (turn == relay->blocks_written) {
+        write_outcome(relay, outcome);
+        while (ring_place(relay, relay->blocks_written)->waits)
+            write_outcome(relay, ring_place(relay, relay->blocks_written));
+        g_cond_broadcast(&relay->written);
+    } else {
+        Outcome spare = *ring_place(relay, turn);
+        *ring_place(relay, turn) = (Outcome){outcome->text, outcome->error, .waits = true};
+        *outcome = spare;
+    }
     if (relay->error)
         relay->finished = true;
-    relay->blocks_written++;
-    g_cond_broadcast(&relay->written);
     g_mutex_unlock(&relay->write_lock);
 }
 
@@ -64,12 +100,12 @@ static void run_leg(void *context, G_GNUC_UNUSED size_t index, G_GNUC_UNUSED int
     Relay *relay = context;
     const Digestion *digestion = relay->digestion;
     g_autoptr(LineBlock) block = line_block_new(relay->source);
-    g_autoptr(GString) text = g_string_new(NULL);
-    Leg leg = {{dataset_new(digestion->alphabet)}, block, text};
+    Leg leg = {{dataset_new(digestion->alphabet)}, block, {g_string_new(NULL)}};
     while (!relay->finished) {
         uint64_t turn = read_block(relay, &leg);
-        digestion->digest(digestion->context, leg.sink.runs, 1, text, &leg.error);
-        write_block(relay, &leg, turn);
+        digestion->digest(digestion->context, leg.sink.runs, 1, leg.outcome.text,
+                          &leg.outcome.error);
+        hand_in(relay, &leg.outcome, turn);
         dataset_clear(leg.sink.runs);
         /* Forget new names, which would otherwise pile up. */
         if (alphabet_size(leg.sink.runs->alphabet) > alphabet_size(digestion->alphabet)) {
@@ -78,6 +114,7 @@ static void run_leg(void *context, G_GNUC_UNUSED size_t index, G_GNUC_UNUSED int
         }
     }
     whyseq_runs_free(leg.sink.runs);
+    g_string_free(leg.outcome.text, true);
 }
 
 static bool stream_lines(const LineFormat *format, const Reading *reading,
@@ -90,7 +127,14 @@ static bool stream_lines(const LineFormat *format, const Reading *reading,
     g_cond_init(&relay.written);
     /* Starting a thread takes longer than all the work on a small file. */
     int threads = line_source_is_one_block(source) ? 1 : reading->job->threads;
+    relay.ring_size = (size_t)threads * LEAD;
+    relay.early = g_new0(Outcome, relay.ring_size);
+    for (size_t place = 0; place < relay.ring_size; place++)
+        relay.early[place].text = g_string_new(NULL);
     parallel_for(threads, (size_t)threads, run_leg, &relay);
+    for (size_t place = 0; place < relay.ring_size; place++)
+        g_string_free(relay.early[place].text, true);
+    g_free(relay.early);
     g_mutex_clear(&relay.read_lock);
     g_mutex_clear(&relay.write_lock);
     g_cond_clear(&relay.written);
