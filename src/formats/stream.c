@@ -4,8 +4,7 @@
 
 #include "formats/lines.h"
 
-/* Blocks by which each thread may run ahead of the output, so that a slow core holds up no other.
- */
+/* Blocks a thread may run ahead of the output, so that a slow core holds up no other. */
 #define LEAD 2
 
 /* What comes of one block. */
@@ -15,8 +14,7 @@ typedef struct {
     bool waits; /* For its turn to be written. */
 } Outcome;
 
-/* Threads take turns to read a block and work on their blocks at once. The output keeps its order.
- */
+/* Threads take turns to read a block and work on theirs at once. The output keeps its order. */
 typedef struct {
     const Reading *reading;
     const Digestion *digestion;
