@@ -17,6 +17,9 @@ add_compile_definitions(_GNU_SOURCE)
 # Option tables leave their trailing fields zero on purpose.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-math-errno
                     -fno-trapping-math $<$<BOOL:${WHYSEQ_WERROR}>:-Werror>)
+# GCC would fuse a multiply and an add in wide tiles but not in narrow ones, and a run's score would
+# then depend on its batch.
+add_compile_options($<$<C_COMPILER_ID:GNU>:--param=avoid-fma-max-bits=0>)
 if(WHYSEQ_SANITIZE)
   add_compile_options(-fsanitize=${WHYSEQ_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
