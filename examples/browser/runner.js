@@ -37,23 +37,19 @@ function findChromium() {
 }
 
 const address = await serve();
-const browser = await chromium.launch({
+await using browser = await chromium.launch({
   executablePath: findChromium(),
   // Playwright turns background networking off; this leaves no other host to reach.
   args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
 });
-try {
-  // The runs need no pixels, and a tiny window spares painting them.
-  const page = await browser.newPage({ viewport: { width: 16, height: 16 } });
-  let executed = 0;
-  for await (const line of createInterface({ input: process.stdin })) {
-    if (executed++ % RUNS_PER_LOAD === 0) {
-      await page.goto("about:blank");
-      await page.goto(address);
-    }
-    const { id, events } = JSON.parse(line);
-    console.log(JSON.stringify({ id, events, ...(await page.evaluate(executeInPage, events)) }));
+// The runs need no pixels, and a tiny window spares painting them.
+const page = await browser.newPage({ viewport: { width: 16, height: 16 } });
+let executed = 0;
+for await (const line of createInterface({ input: process.stdin })) {
+  if (executed++ % RUNS_PER_LOAD === 0) {
+    await page.goto("about:blank");
+    await page.goto(address);
   }
-} finally {
-  await browser.close();
+  const { id, events } = JSON.parse(line);
+  console.log(JSON.stringify({ id, events, ...(await page.evaluate(executeInPage, events)) }));
 }
