@@ -1,6 +1,11 @@
-cmake_minimum_required(VERSION 3.22)
-project(whyseq VERSION 0.2.1 LANGUAGES C
+cmake_minimum_required(VERSION 4.4)
+project(whyseq VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "Learns which event sequences get blocked or fail, and why")
+
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "whyseq needs GCC 16 or later, and ${CMAKE_C_COMPILER} is "
+                      "${CMAKE_C_COMPILER_VERSION}. Name another in CC, in a new build folder.")
+endif()
 
 option(WHYSEQ_TESTS "Build the tests" OFF)
 option(WHYSEQ_WERROR "Treat warnings as errors" OFF)
@@ -9,7 +14,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

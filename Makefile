@@ -43,7 +43,7 @@ reference: all
 
 bench: all
 	@scripts/install-packages test bench browser
-	@scripts/install-tools $(TOOLS)/bench python=3.11 pytorch-cpu lightgbm scikit-learn
+	@scripts/install-tools $(TOOLS)/bench pytorch-cpu lightgbm scikit-learn
 	@$(TOOLS)/bench/bin/python bench/run.py $(BENCH_FLAGS)
 
 thesis gui-paper: all

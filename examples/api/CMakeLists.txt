@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(whyseq_example C)
 
 # Builds whyseq from the git repository at WHYSEQ_URL if that is set, else finds an installed one.
