@@ -21,8 +21,8 @@ static void add_one_by_one(const whyseq_runs *runs)
         const char **events = calloc(length + 1, sizeof *events);
         for (size_t step = 1; step <= length; step++)
             events[step - 1] = whyseq_runs_event(runs, index, step);
-        whyseq_runs_add(copy, NULL, whyseq_runs_verdict(runs, index), events, length,
-                        whyseq_runs_mark(runs, index), NULL);
+        whyseq_runs_add(copy, nullptr, whyseq_runs_verdict(runs, index), events, length,
+                        whyseq_runs_mark(runs, index), nullptr);
         free(events);
     }
     whyseq_runs_free(copy);
@@ -43,12 +43,13 @@ static void monitor_every_step(const whyseq_model *model, const whyseq_runs *run
 
 int main(int count, char **arguments)
 {
-    whyseq_error *error = NULL;
+    whyseq_error *error = nullptr;
     lap();
-    whyseq_runs *runs =
-        whyseq_runs_read((const char *const *)arguments + 1, (size_t)count - 1, NULL, NULL, &error);
+    whyseq_runs *runs = whyseq_runs_read((const char *const *)arguments + 1, (size_t)count - 1,
+                                         nullptr, nullptr, &error);
     printf("{\"read\": %f", lap());
-    whyseq_model *model = runs ? whyseq_learn(runs, "rules", NULL, NULL, NULL, &error) : NULL;
+    whyseq_model *model =
+        runs ? whyseq_learn(runs, "rules", nullptr, nullptr, nullptr, &error) : nullptr;
     if (!model) {
         fprintf(stderr, "%s\n", whyseq_error_message(error));
         return EXIT_FAILURE;
@@ -56,7 +57,7 @@ int main(int count, char **arguments)
     printf(", \"learn\": %f", lap());
     add_one_by_one(runs);
     printf(", \"add each run\": %f", lap());
-    whyseq_predictions_free(whyseq_predict(model, runs, NULL));
+    whyseq_predictions_free(whyseq_predict(model, runs, nullptr));
     printf(", \"predict\": %f", lap());
     monitor_every_step(model, runs);
     printf(", \"monitor each step\": %f}\n", lap());

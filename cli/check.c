@@ -7,17 +7,17 @@ typedef struct {
 } Options;
 
 static const whyseq_option options[] = {
-    {"never", WHYSEQ_OPTION_LIST, "PATTERN", NULL,
+    {"never", WHYSEQ_OPTION_LIST, "PATTERN", nullptr,
      "Events that no passing run should hold, as in grep -E: 'open [^save]* quit'; may be repeated",
      offsetof(Options, patterns)},
-    {NULL},
+    {nullptr},
 };
 
 static int check_one(const Invocation *invocation, const whyseq_model *model, const char *pattern)
 {
     g_autoptr(whyseq_runs) found =
         whyseq_check(model, pattern, invocation->library, invocation->control, invocation->error);
-    if (!found || !whyseq_runs_write(found, NULL, invocation->output, invocation->error))
+    if (!found || !whyseq_runs_write(found, nullptr, invocation->output, invocation->error))
         return EXIT_ERROR;
     bool matches = whyseq_runs_count(found) > 0;
     say("%s that the model passes matches: %s", matches ? "a run" : "no run", pattern);
@@ -26,7 +26,7 @@ static int check_one(const Invocation *invocation, const whyseq_model *model, co
 
 static int run(const Invocation *invocation)
 {
-    Options chosen = {0};
+    Options chosen = {};
     if (!whyseq_settings_read(invocation->own, options, &chosen, invocation->error))
         return EXIT_ERROR;
     if (!chosen.patterns[0])
@@ -48,7 +48,7 @@ const Command check_command = {
     .least_arguments = 1,
     .most_arguments = 1,
     .takes = TAKES_CONTROL,
-    .ignores = (const char *const[]){"seed", "threads", NULL},
+    .ignores = (const char *const[]){"seed", "threads", nullptr},
     .options = options,
     .library_options = whyseq_check_options,
     .run = run,

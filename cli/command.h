@@ -54,7 +54,7 @@ typedef struct {
     int (*run)(const Invocation *invocation);      /* Returns the exit status. */
 } Command;
 
-#define ANY_NUMBER SIZE_MAX
+constexpr size_t ANY_NUMBER = SIZE_MAX;
 
 /* Reads the files named from argument `first` on; none means standard input. */
 whyseq_runs *read_runs(const Invocation *invocation, size_t first);

@@ -1,9 +1,9 @@
 #include "command.h"
 
 static const whyseq_option options[] = {
-    {"to", WHYSEQ_OPTION_TEXT, "FORMAT", NULL,
+    {"to", WHYSEQ_OPTION_TEXT, "FORMAT", nullptr,
      "runs (the default), csv, tsv, jsonl, gui, abbadingo or stamina"},
-    {0},
+    {},
 };
 
 static int run(const Invocation *invocation)

@@ -4,8 +4,8 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_difference, whyseq_difference_free)
 
 static const whyseq_option options[] = {
-    {"json", WHYSEQ_OPTION_FLAG, NULL, "false", "Write JSON"},
-    {NULL},
+    {"json", WHYSEQ_OPTION_FLAG, nullptr, "false", "Write JSON"},
+    {nullptr},
 };
 
 static int run(const Invocation *invocation)
@@ -16,9 +16,10 @@ static int run(const Invocation *invocation)
         return EXIT_ERROR;
     g_autoptr(whyseq_model) before = whyseq_model_load(invocation->arguments[0], error);
     g_autoptr(whyseq_model) after =
-        before ? whyseq_model_load(invocation->arguments[1], error) : NULL;
+        before ? whyseq_model_load(invocation->arguments[1], error) : nullptr;
     g_autoptr(whyseq_difference) difference =
-        after ? whyseq_diff(before, after, invocation->library, invocation->control, error) : NULL;
+        after ? whyseq_diff(before, after, invocation->library, invocation->control, error)
+              : nullptr;
     if (!difference)
         return EXIT_ERROR;
     whyseq_difference_write(difference, as_json, invocation->output);
@@ -33,7 +34,7 @@ const Command diff_command = {
     .least_arguments = 2,
     .most_arguments = 2,
     .takes = TAKES_CONTROL,
-    .ignores = (const char *const[]){"seed", "threads", NULL},
+    .ignores = (const char *const[]){"seed", "threads", nullptr},
     .options = options,
     .library_options = whyseq_check_options,
     .run = run,

@@ -8,20 +8,20 @@ typedef struct {
 } EvalOptions;
 
 static const whyseq_option options[] = {
-    {"test", WHYSEQ_OPTION_LIST, "RUNS", NULL,
+    {"test", WHYSEQ_OPTION_LIST, "RUNS", nullptr,
      "Test on this file instead of cross-validating; may be repeated",
      offsetof(EvalOptions, test_paths)},
     {"to", WHYSEQ_OPTION_CHOICE, "text|json|csv|html|svg", "text", "The form of the results",
      offsetof(EvalOptions, format)},
-    {0},
+    {},
 };
 
 static int run(const Invocation *invocation)
 {
-    EvalOptions chosen = {0};
+    EvalOptions chosen = {};
     if (!whyseq_settings_read(invocation->own, options, &chosen, invocation->error))
         return EXIT_ERROR;
-    g_autoptr(whyseq_runs) runs = read_runs(invocation, 0), test = NULL;
+    g_autoptr(whyseq_runs) runs = read_runs(invocation, 0), test = nullptr;
     size_t test_count = g_strv_length((char **)chosen.test_paths);
     if (runs && test_count)
         test = whyseq_runs_read(chosen.test_paths, test_count, invocation->reading,

@@ -7,18 +7,18 @@ typedef struct {
 } ExploreOptions;
 
 static const whyseq_option options[] = {
-    {"run", WHYSEQ_OPTION_TEXT, "COMMAND", NULL,
+    {"run", WHYSEQ_OPTION_TEXT, "COMMAND", nullptr,
      "The runner: it reads {\"events\":[...]} lines and answers each with a line such as "
      "{\"verdict\":\"blocked\",\"step\":2}",
      offsetof(ExploreOptions, command)},
     {"output", WHYSEQ_OPTION_TEXT, "RUNS", "-",
      "Append each result to this run file, resuming from what it holds",
      offsetof(ExploreOptions, output), .letter = 'o'},
-    {"graph", WHYSEQ_OPTION_TEXT, "GRAPH", NULL, "Take the events from this graph, and follow it",
-     offsetof(ExploreOptions, graph)},
-    {"save-model", WHYSEQ_OPTION_TEXT, "MODEL", NULL, "Also write the learner's final model",
+    {"graph", WHYSEQ_OPTION_TEXT, "GRAPH", nullptr,
+     "Take the events from this graph, and follow it", offsetof(ExploreOptions, graph)},
+    {"save-model", WHYSEQ_OPTION_TEXT, "MODEL", nullptr, "Also write the learner's final model",
      offsetof(ExploreOptions, model)},
-    {0},
+    {},
 };
 
 static const whyseq_option *library_options(void)
@@ -49,10 +49,10 @@ static bool explore(const Invocation *invocation, const ExploreOptions *chosen,
                     const whyseq_exploration *exploration)
 {
     g_autoptr(whyseq_settings) settings = settings_for(invocation, whyseq_explore_options());
-    g_autoptr(whyseq_model) model = NULL;
+    g_autoptr(whyseq_model) model = nullptr;
     whyseq_explore_report report;
     g_autoptr(whyseq_runs) runs =
-        whyseq_explore(exploration, settings, invocation->control, chosen->model ? &model : NULL,
+        whyseq_explore(exploration, settings, invocation->control, chosen->model ? &model : nullptr,
                        &report, invocation->error);
     if (!runs)
         return false;
@@ -62,7 +62,7 @@ static bool explore(const Invocation *invocation, const ExploreOptions *chosen,
 
 static int run(const Invocation *invocation)
 {
-    ExploreOptions chosen = {0};
+    ExploreOptions chosen = {};
     if (!whyseq_settings_read(invocation->own, options, &chosen, invocation->error))
         return EXIT_ERROR;
     if (is_an_input(invocation, chosen.output))
@@ -70,8 +70,9 @@ static int run(const Invocation *invocation)
     if (is_an_input(invocation, chosen.model) || is_same_output(chosen.model, chosen.output) ||
         g_strcmp0(chosen.model, chosen.output) == 0)
         return refuse("the model would replace the runs in %s; name another file", chosen.model);
-    g_autoptr(whyseq_graph) graph = NULL;
-    g_autoptr(whyseq_runs) earlier = invocation->argument_count ? read_runs(invocation, 0) : NULL;
+    g_autoptr(whyseq_graph) graph = nullptr;
+    g_autoptr(whyseq_runs) earlier =
+        invocation->argument_count ? read_runs(invocation, 0) : nullptr;
     if ((invocation->argument_count && !earlier) || !read_graph(invocation, chosen.graph, &graph))
         return EXIT_ERROR;
     whyseq_exploration exploration = {.runner = {.command = chosen.command},

@@ -4,11 +4,11 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_features, whyseq_features_free)
 
 static const whyseq_option options[] = {
-    {"to", WHYSEQ_OPTION_TEXT, "FORMAT", NULL, "csv (the default) or libsvm"},
-    {"like", WHYSEQ_OPTION_TEXT, "RUNS", NULL,
+    {"to", WHYSEQ_OPTION_TEXT, "FORMAT", nullptr, "csv (the default) or libsvm"},
+    {"like", WHYSEQ_OPTION_TEXT, "RUNS", nullptr,
      "Take the columns from the events of these runs, as a test set must from its training set"},
-    {"set", WHYSEQ_OPTION_TEXT, "window=W", NULL, "The window, as `learn` takes it"},
-    {0},
+    {"set", WHYSEQ_OPTION_TEXT, "window=W", nullptr, "The window, as `learn` takes it"},
+    {},
 };
 
 static whyseq_features *choose_columns(const Invocation *invocation, const whyseq_runs *runs,
@@ -17,9 +17,9 @@ static whyseq_features *choose_columns(const Invocation *invocation, const whyse
     const char *path = whyseq_settings_get(invocation->own, "like");
     g_autoptr(whyseq_runs) others = path ? whyseq_runs_read(&path, 1, invocation->reading,
                                                             invocation->control, invocation->error)
-                                         : NULL;
+                                         : nullptr;
     if (path && !others)
-        return NULL;
+        return nullptr;
     g_autoptr(whyseq_settings) settings = whyseq_settings_new();
     const char *names = whyseq_settings_get(invocation->library, "features");
     if (names)
@@ -37,7 +37,7 @@ static int run(const Invocation *invocation)
     const char *window = assignment ? assignment + strlen("window=")
                                     : whyseq_settings_get(invocation->library, "window");
     g_autoptr(whyseq_runs) runs = read_runs(invocation, 0);
-    g_autoptr(whyseq_features) features = runs ? choose_columns(invocation, runs, window) : NULL;
+    g_autoptr(whyseq_features) features = runs ? choose_columns(invocation, runs, window) : nullptr;
     bool written = features &&
                    whyseq_features_write(features, runs, whyseq_settings_get(invocation->own, "to"),
                                          invocation->output, invocation->error);

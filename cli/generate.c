@@ -10,23 +10,23 @@ typedef struct {
 } GenerateOptions;
 
 static const whyseq_option options[] = {
-    {"model", WHYSEQ_OPTION_TEXT, "MODEL", NULL, "Make only tests that it predicts to run",
+    {"model", WHYSEQ_OPTION_TEXT, "MODEL", nullptr, "Make only tests that it predicts to run",
      offsetof(GenerateOptions, model)},
-    {"graph", WHYSEQ_OPTION_TEXT, "GRAPH", NULL,
+    {"graph", WHYSEQ_OPTION_TEXT, "GRAPH", nullptr,
      "Follow this event-flow graph: DOT, GUITAR's EFG or GraphWalker's JSON",
      offsetof(GenerateOptions, graph)},
-    {"extend", WHYSEQ_OPTION_LIST, "RUNS", NULL,
+    {"extend", WHYSEQ_OPTION_LIST, "RUNS", nullptr,
      "Cover only what their executed steps have not; may be repeated",
      offsetof(GenerateOptions, extend)},
-    {"repair", WHYSEQ_OPTION_LIST, "SUITE", NULL,
+    {"repair", WHYSEQ_OPTION_LIST, "SUITE", nullptr,
      "Edit its tests until they run, keeping what they cover; may be repeated",
      offsetof(GenerateOptions, repair)},
-    {"to", WHYSEQ_OPTION_TEXT, "FORMAT", NULL,
+    {"to", WHYSEQ_OPTION_TEXT, "FORMAT", nullptr,
      "runs (the default), jsonl, altwalker or another format of convert",
      offsetof(GenerateOptions, format)},
-    {"report", WHYSEQ_OPTION_TEXT, "FILE", NULL,
+    {"report", WHYSEQ_OPTION_TEXT, "FILE", nullptr,
      "Write the coverage and every unreachable target as JSON", offsetof(GenerateOptions, report)},
-    {0},
+    {},
 };
 
 static const whyseq_option *library_options(void)
@@ -66,7 +66,7 @@ static bool generate(const Invocation *invocation, const GenerateOptions *chosen
 
 static int run(const Invocation *invocation)
 {
-    GenerateOptions chosen = {0};
+    GenerateOptions chosen = {};
     if (!whyseq_settings_read(invocation->own, options, &chosen, invocation->error))
         return EXIT_ERROR;
     if (is_an_input(invocation, chosen.report))
@@ -74,10 +74,10 @@ static int run(const Invocation *invocation)
     if (is_same_output(chosen.report, invocation->output_path))
         return refuse("the suite would replace the report in %s; name another file", chosen.report);
     g_autoptr(whyseq_model) model =
-        chosen.model ? whyseq_model_load(chosen.model, invocation->error) : NULL;
-    g_autoptr(whyseq_graph) graph = NULL;
-    g_autoptr(whyseq_runs) extend = NULL;
-    g_autoptr(whyseq_runs) repair = NULL;
+        chosen.model ? whyseq_model_load(chosen.model, invocation->error) : nullptr;
+    g_autoptr(whyseq_graph) graph = nullptr;
+    g_autoptr(whyseq_runs) extend = nullptr;
+    g_autoptr(whyseq_runs) repair = nullptr;
     bool done =
         (model || !chosen.model) && read_graph(invocation, chosen.graph, &graph) &&
         read_listed(invocation, chosen.extend, &extend) &&

@@ -7,7 +7,7 @@ enum {
 char *offer_synopsis(const Offer *offer)
 {
     const whyseq_option *option = offer->option;
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     if (option->letter)
         g_string_append_printf(text, "-%c, ", option->letter);
     g_string_append_printf(text, "--%s", offer->spelling);
@@ -26,7 +26,8 @@ char *option_description(const whyseq_option *option)
 char *setting_synopsis(const whyseq_option *option)
 {
     const char *placeholder = option->values ? option->values : "VALUE";
-    return g_strconcat(option->name, "=", option->fallback ? option->fallback : placeholder, NULL);
+    return g_strconcat(option->name, "=", option->fallback ? option->fallback : placeholder,
+                       nullptr);
 }
 
 static void print_row(const char *synopsis, const char *description)
@@ -45,7 +46,7 @@ static void print_learners(void)
         print_row(learner.name, learner.summary);
         for (const whyseq_option *option = learner.options; option && option->name; option++) {
             g_autofree char *setting = setting_synopsis(option);
-            g_autofree char *indented = g_strconcat("  ", setting, NULL);
+            g_autofree char *indented = g_strconcat("  ", setting, nullptr);
             print_row(indented, option->help);
         }
     }

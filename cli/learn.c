@@ -8,12 +8,12 @@ typedef struct {
 } LearnOptions;
 
 static const whyseq_option options[] = {
-    {"output", WHYSEQ_OPTION_TEXT, "MODEL", NULL, "The model file to write, whole or not at all",
+    {"output", WHYSEQ_OPTION_TEXT, "MODEL", nullptr, "The model file to write, whole or not at all",
      offsetof(LearnOptions, model_path), .letter = 'o'},
-    {"validate", WHYSEQ_OPTION_FLAG, NULL, "true",
+    {"validate", WHYSEQ_OPTION_FLAG, nullptr, "true",
      "Do not measure held-out quality, which costs some learners a second training",
      offsetof(LearnOptions, validate)},
-    {0},
+    {},
 };
 
 /* So that only a faultless result prints as one. */
@@ -49,7 +49,7 @@ static bool learn_into(const Invocation *invocation, const LearnOptions *chosen,
     g_autoptr(whyseq_model) model =
         whyseq_learn_files(invocation->arguments, invocation->argument_count, invocation->reading,
                            invocation->learner, invocation->learning, invocation->control,
-                           chosen->validate ? &quality : NULL, invocation->error);
+                           chosen->validate ? &quality : nullptr, invocation->error);
     if (!model)
         return false;
     whyseq_model_write(model, whyseq_output_stream(output));
@@ -66,7 +66,7 @@ static bool learn_into(const Invocation *invocation, const LearnOptions *chosen,
 
 static int run(const Invocation *invocation)
 {
-    LearnOptions chosen = {0};
+    LearnOptions chosen = {};
     if (!whyseq_settings_read(invocation->own, options, &chosen, invocation->error))
         return EXIT_ERROR;
     if (!chosen.model_path)

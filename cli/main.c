@@ -22,7 +22,7 @@ static int run_with_output(const Command *command, Invocation *invocation)
 
 static int run_command(const Command *command, int count, char **arguments, whyseq_error **error)
 {
-    g_auto(CommandLine) line = {0};
+    g_auto(CommandLine) line = {};
     if (!command_line_parse(&line, command, count, arguments, error))
         return EXIT_ERROR;
     if (line.wants_help) {
@@ -47,7 +47,7 @@ int main(int count, char **arguments)
         return EXIT_ERROR;
     }
     const char *name = arguments[1];
-    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", nullptr}, name)) {
         print_overview(stdout);
         return EXIT_SUCCESS;
     }
@@ -60,7 +60,7 @@ int main(int count, char **arguments)
         command++;
     if (!*command)
         return refuse("there is no command '%s'; see `whyseq --help`", name);
-    whyseq_error *error = NULL;
+    whyseq_error *error = nullptr;
     int status = run_command(*command, count - 1, arguments + 1, &error);
     if (error)
         status = refuse("%s", whyseq_error_message(error));

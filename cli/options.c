@@ -10,21 +10,21 @@ typedef struct {
 } Shared;
 
 static const whyseq_option output_options[] = {
-    {"output", WHYSEQ_OPTION_TEXT, "FILE", NULL, "Write to FILE, whole or not at all",
+    {"output", WHYSEQ_OPTION_TEXT, "FILE", nullptr, "Write to FILE, whole or not at all",
      .letter = 'o'},
-    {0},
+    {},
 };
 
 static const whyseq_option learning_options[] = {
-    {"learner", WHYSEQ_OPTION_TEXT, "NAME", NULL, "The learner (default: auto)",
+    {"learner", WHYSEQ_OPTION_TEXT, "NAME", nullptr, "The learner (default: auto)",
      offsetof(Shared, learner)},
-    {"features", WHYSEQ_OPTION_TEXT, "LIST", NULL,
+    {"features", WHYSEQ_OPTION_TEXT, "LIST", nullptr,
      "Features for svm and net (default: basic,pairwise,repeats,x0,x1,x2,x3,x4)",
      offsetof(Shared, features)},
-    {"set", WHYSEQ_OPTION_LIST, "KEY=VALUE", NULL,
+    {"set", WHYSEQ_OPTION_LIST, "KEY=VALUE", nullptr,
      "A setting of the learner, or as svm.c=4 of a teacher or member; may be repeated",
      offsetof(Shared, assignments)},
-    {0},
+    {},
 };
 
 static const whyseq_option control_options[] = {
@@ -35,7 +35,7 @@ static const whyseq_option control_options[] = {
     {"time-limit", WHYSEQ_OPTION_REAL, "SECONDS", "0",
      "Stop learning or searching then and keep the best so far; 0 is none",
      offsetof(Shared, time_limit), 0, 1e9},
-    {0},
+    {},
 };
 
 static void clear_offer(void *offer)
@@ -53,11 +53,11 @@ static GArray *list_offers(const Command *command, const char *const *left_out)
 {
     const whyseq_option *tables[GROUP_COUNT] = {
         [GROUP_OWN] = command->options,
-        [GROUP_LIBRARY] = command->library_options ? command->library_options() : NULL,
-        [GROUP_OUTPUT] = command->takes & TAKES_OUTPUT ? output_options : NULL,
-        [GROUP_LEARNING] = command->takes & TAKES_LEARNING ? learning_options : NULL,
-        [GROUP_CONTROL] = command->takes & TAKES_CONTROL ? control_options : NULL,
-        [GROUP_READING] = command->takes & TAKES_READING ? whyseq_read_options() : NULL,
+        [GROUP_LIBRARY] = command->library_options ? command->library_options() : nullptr,
+        [GROUP_OUTPUT] = command->takes & TAKES_OUTPUT ? output_options : nullptr,
+        [GROUP_LEARNING] = command->takes & TAKES_LEARNING ? learning_options : nullptr,
+        [GROUP_CONTROL] = command->takes & TAKES_CONTROL ? control_options : nullptr,
+        [GROUP_READING] = command->takes & TAKES_READING ? whyseq_read_options() : nullptr,
     };
     GArray *offers = g_array_new(false, false, sizeof(Offer));
     g_array_set_clear_func(offers, clear_offer);
@@ -65,8 +65,9 @@ static GArray *list_offers(const Command *command, const char *const *left_out)
         for (const whyseq_option *option = tables[group]; option && option->name; option++) {
             if (left_out && g_strv_contains(left_out, option->name))
                 continue;
-            Offer offer = {option, group,
-                           g_strconcat(is_on_by_default(option) ? "no-" : "", option->name, NULL)};
+            Offer offer = {
+                option, group,
+                g_strconcat(is_on_by_default(option) ? "no-" : "", option->name, nullptr)};
             g_array_append_val(offers, offer);
         }
     return offers;
@@ -91,18 +92,18 @@ static struct option *describe_to_getopt(const GArray *offers, GString *letters)
         const Offer *offer = &g_array_index(offers, Offer, index);
         bool has_value = offer->option->type != WHYSEQ_OPTION_FLAG;
         options[index] =
-            (struct option){offer->spelling, has_value, NULL, offer_code(offers, index)};
+            (struct option){offer->spelling, has_value, nullptr, offer_code(offers, index)};
         if (offer->option->letter)
             g_string_append_printf(letters, "%c%s", offer->option->letter, has_value ? ":" : "");
     }
-    options[offers->len] = (struct option){"help", no_argument, NULL, 'h'};
+    options[offers->len] = (struct option){"help", no_argument, nullptr, 'h'};
     return options;
 }
 
 static bool names_an_input(const whyseq_option *option)
 {
     static const char *const names[] = {"extend", "graph", "like",     "model",
-                                        "repair", "test",  "verdicts", NULL};
+                                        "repair", "test",  "verdicts", nullptr};
     return g_strv_contains(names, option->name);
 }
 
@@ -123,10 +124,10 @@ static void refuse_option(const Command *command, int code, char **arguments)
 
 static bool sort_into_groups(CommandLine *line, const Command *command, int count, char **arguments)
 {
-    g_autoptr(GArray) offers = list_offers(command, NULL);
+    g_autoptr(GArray) offers = list_offers(command, nullptr);
     g_autoptr(GString) letters = g_string_new(":h");
     g_autofree struct option *options = describe_to_getopt(offers, letters);
-    for (int code; (code = getopt_long(count, arguments, letters->str, options, NULL)) != -1;) {
+    for (int code; (code = getopt_long(count, arguments, letters->str, options, nullptr)) != -1;) {
         if (code == ':' || code == '?') {
             refuse_option(command, code, arguments);
             return false;
@@ -168,7 +169,7 @@ bool command_line_parse(CommandLine *line, const Command *command, int count, ch
         line->groups[group] = whyseq_settings_new();
     line->learning = whyseq_settings_new();
     line->option_files = g_ptr_array_new();
-    Shared shared = {0};
+    Shared shared = {};
     if (!sort_into_groups(line, command, count, arguments) ||
         !whyseq_settings_read(line->groups[GROUP_LEARNING], learning_options, &shared, error) ||
         !whyseq_settings_read(line->groups[GROUP_CONTROL], control_options, &shared, error) ||

@@ -20,7 +20,7 @@ const Command predict_command = {
     .least_arguments = 1,
     .most_arguments = ANY_NUMBER,
     .takes = TAKES_READING | TAKES_CONTROL | TAKES_OUTPUT,
-    .ignores = (const char *const[]){"seed", NULL},
+    .ignores = (const char *const[]){"seed", nullptr},
     .library_options = whyseq_predict_options,
     .run = run,
 };

@@ -6,14 +6,15 @@ typedef struct {
 } RecordOptions;
 
 static const whyseq_option options[] = {
-    {"output", WHYSEQ_OPTION_TEXT, "RUNS", NULL, "The run file to append to; - is standard output",
-     offsetof(RecordOptions, output), .letter = 'o'},
-    {0},
+    {"output", WHYSEQ_OPTION_TEXT, "RUNS", nullptr,
+     "The run file to append to; - is standard output", offsetof(RecordOptions, output),
+     .letter = 'o'},
+    {},
 };
 
 static int run(const Invocation *invocation)
 {
-    RecordOptions own = {0};
+    RecordOptions own = {};
     if (!whyseq_settings_read(invocation->own, options, &own, invocation->error))
         return EXIT_ERROR;
     if (!own.output)
@@ -38,7 +39,7 @@ const Command record_command = {
     .example = "whyseq record -o runs.txt --tests tests.txt --reference ./old -- ./new",
     .most_arguments = ANY_NUMBER,
     .takes = TAKES_CONTROL,
-    .ignores = (const char *const[]){"seed", "threads", NULL},
+    .ignores = (const char *const[]){"seed", "threads", nullptr},
     .options = options,
     .library_options = whyseq_capture_options,
     .run = run,

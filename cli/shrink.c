@@ -2,10 +2,10 @@
 #include "whyseq/explore.h"
 
 static const whyseq_option options[] = {
-    {"run", WHYSEQ_OPTION_TEXT, "COMMAND", NULL, "The runner, as for explore"},
-    {"model", WHYSEQ_OPTION_TEXT, "MODEL", NULL,
+    {"run", WHYSEQ_OPTION_TEXT, "COMMAND", nullptr, "The runner, as for explore"},
+    {"model", WHYSEQ_OPTION_TEXT, "MODEL", nullptr,
      "Try first the edits that it favours; otherwise rules are learned from the runs"},
-    {0},
+    {},
 };
 
 static int run(const Invocation *invocation)
@@ -15,13 +15,14 @@ static int run(const Invocation *invocation)
         return refuse("say how to execute runs: whyseq shrink --run COMMAND RUNS");
     const char *model_path = whyseq_settings_get(invocation->own, "model");
     g_autoptr(whyseq_model) model =
-        model_path ? whyseq_model_load(model_path, invocation->error) : NULL;
-    g_autoptr(whyseq_runs) runs = model || !model_path ? read_runs(invocation, 0) : NULL;
+        model_path ? whyseq_model_load(model_path, invocation->error) : nullptr;
+    g_autoptr(whyseq_runs) runs = model || !model_path ? read_runs(invocation, 0) : nullptr;
     if (!runs)
         return EXIT_ERROR;
     g_autoptr(whyseq_runs) shrunk = whyseq_shrink(&runner, runs, model, invocation->library,
                                                   invocation->control, invocation->error);
-    bool written = shrunk && whyseq_runs_write(shrunk, NULL, invocation->output, invocation->error);
+    bool written =
+        shrunk && whyseq_runs_write(shrunk, nullptr, invocation->output, invocation->error);
     return written ? EXIT_SUCCESS : EXIT_ERROR;
 }
 

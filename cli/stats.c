@@ -1,8 +1,8 @@
 #include "command.h"
 
 static const whyseq_option options[] = {
-    {"json", WHYSEQ_OPTION_FLAG, NULL, "false", "Write JSON"},
-    {0},
+    {"json", WHYSEQ_OPTION_FLAG, nullptr, "false", "Write JSON"},
+    {},
 };
 
 static int run(const Invocation *invocation)

@@ -45,12 +45,12 @@ int refuse(const char *format, ...)
     return EXIT_ERROR;
 }
 
-static void show_note(G_GNUC_UNUSED void *user_data, const char *note)
+static void show_note([[maybe_unused]] void *user_data, const char *note)
 {
     say("note: %s", note);
 }
 
-static void show_progress(G_GNUC_UNUSED void *user_data, const char *task, double fraction)
+static void show_progress([[maybe_unused]] void *user_data, const char *task, double fraction)
 {
     if (g_get_monotonic_time() < next_redraw)
         return;
@@ -60,12 +60,12 @@ static void show_progress(G_GNUC_UNUSED void *user_data, const char *task, doubl
     bar_is_shown = true;
 }
 
-static void note_interrupt(G_GNUC_UNUSED int signal_number)
+static void note_interrupt([[maybe_unused]] int signal_number)
 {
     interrupted = true;
 }
 
-static bool was_interrupted(G_GNUC_UNUSED void *user_data)
+static bool was_interrupted([[maybe_unused]] void *user_data)
 {
     return interrupted;
 }
@@ -73,11 +73,11 @@ static bool was_interrupted(G_GNUC_UNUSED void *user_data)
 void terminal_attach(whyseq_control *control, bool catch_interrupts)
 {
     control->on_note = show_note;
-    control->on_progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+    control->on_progress = isatty(STDERR_FILENO) ? show_progress : nullptr;
     control->should_stop = was_interrupted;
     next_redraw = g_get_monotonic_time() + QUIET_MICROSECONDS;
     /* Without SA_RESTART, so that a read from a terminal or pipe ends too. */
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND};
     if (catch_interrupts)
-        sigaction(SIGINT, &action, NULL);
+        sigaction(SIGINT, &action, nullptr);
 }

@@ -31,7 +31,7 @@ UNTRACED static const bool *flag_of_this_process(bool value)
 {
     static const bool never = false;
     bool *flag =
-        mmap(NULL, sizeof *flag, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, sizeof *flag, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (flag == MAP_FAILED)
         return &never;
     *flag = value && madvise(flag, sizeof *flag, MADV_WIPEONFORK) == 0;
@@ -41,13 +41,14 @@ UNTRACED static const bool *flag_of_this_process(bool value)
 UNTRACED static Recorder *map_trace(int file, TraceCapacity capacity)
 {
     int access = PROT_READ | PROT_WRITE;
-    Recorder *recorder = mmap(NULL, sizeof *recorder, access, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    Recorder *recorder =
+        mmap(nullptr, sizeof *recorder, access, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (recorder == MAP_FAILED)
-        return NULL;
-    TraceHeader *header = mmap(NULL, TRACE_SIZE(capacity), access, MAP_SHARED, file, 0);
+        return nullptr;
+    TraceHeader *header = mmap(nullptr, TRACE_SIZE(capacity), access, MAP_SHARED, file, 0);
     if (header == MAP_FAILED) {
         munmap(recorder, sizeof *recorder);
-        return NULL;
+        return nullptr;
     }
     /* A core dump would otherwise allocate and write the whole buffer. */
     madvise(header, TRACE_SIZE(capacity), MADV_DONTDUMP);
@@ -65,10 +66,10 @@ UNTRACED static Recorder *join_trace(int file, const char *token)
     TraceHeader header;
     if (pread(file, &header, sizeof header, 0) != sizeof header ||
         memcmp(header.greeting.token, token, TRACE_TOKEN_LENGTH) != 0)
-        return NULL;
+        return nullptr;
     errno = EPROTO;
     Recorder *recorder =
-        header.greeting.version == TRACE_VERSION ? map_trace(file, header.capacity) : NULL;
+        header.greeting.version == TRACE_VERSION ? map_trace(file, header.capacity) : nullptr;
     if (!recorder) {
         int32_t refusal = errno;
         (void)!pwrite(file, &refusal, sizeof refusal, offsetof(TraceGreeting, refusal));
@@ -80,10 +81,10 @@ UNTRACED Recorder *whyseq_recorder_attach(void)
 {
     const char *setting = secure_getenv(TRACE_VARIABLE);
     if (!setting || strlen(setting) <= TRACE_TOKEN_LENGTH)
-        return NULL;
+        return nullptr;
     int file = open(setting + TRACE_TOKEN_LENGTH + 1, O_RDWR | O_CLOEXEC | O_NOCTTY);
     if (file < 0)
-        return NULL;
+        return nullptr;
     Recorder *recorder = join_trace(file, setting);
     close(file);
     return recorder;

@@ -119,7 +119,7 @@ ENTRY_POINT void whyseq_record_value(char direction, const char *name, long valu
 ENTRY_POINT void whyseq_record_assertion(int holds, const char *condition, const char *file,
                                          int line)
 {
-    Recorder *recorder = holds ? NULL : current_recorder();
+    Recorder *recorder = holds ? nullptr : current_recorder();
     if (!recorder)
         return;
     TraceHeader *header = recorder->header;

@@ -6,8 +6,8 @@ static char *value_words(const whyseq_option *option)
     if (option->type == WHYSEQ_OPTION_CHOICE)
         return g_strdelimit(g_strdup(option->values), "|", ' ');
     if (!g_str_equal(option->name, "learner"))
-        return NULL;
-    GString *names = g_string_new(NULL);
+        return nullptr;
+    GString *names = g_string_new(nullptr);
     for (size_t index = 0; whyseq_learner_at(index).name; index++)
         g_string_append_printf(names, "%s%s", index ? " " : "", whyseq_learner_at(index).name);
     return g_string_free(names, false);

@@ -18,7 +18,7 @@ static const Markup man = {
     .term = {".TP\n\\fB", "\\fR\n"},
     .definition = {"\\&", "\n"},
     .list_start = "",
-    .escapes = (const char *const[][2]){{"\\", "\\e"}, {"-", "\\-"}, {NULL, NULL}},
+    .escapes = (const char *const[][2]){{"\\", "\\e"}, {"-", "\\-"}, {nullptr, nullptr}},
 };
 
 static const Markup markdown = {
@@ -29,7 +29,7 @@ static const Markup markdown = {
     .term = {"- `", "`: "},
     .definition = {"", "\n"},
     .list_start = "\n",
-    .escapes = (const char *const[][2]){{NULL, NULL}},
+    .escapes = (const char *const[][2]){{nullptr, nullptr}},
 };
 
 static void put(GString *page, const Markup *markup, Wrapper wrapper, const char *text)
@@ -69,14 +69,14 @@ static const struct {
 
 static void put_command(GString *page, const Markup *markup, const Command *command)
 {
-    g_autofree char *summary = g_strconcat(command->summary, ".", NULL);
+    g_autofree char *summary = g_strconcat(command->summary, ".", nullptr);
     g_autofree char *usage =
         g_strdup_printf("whyseq %s %s\n%s", command->name, command->usage, command->example);
     put(page, markup, markup->subsection, command->name);
     put(page, markup, markup->paragraph, summary);
     put(page, markup, markup->example, usage);
     put_options(page, markup, command, GROUP_OWN, GROUP_OUTPUT);
-    g_autoptr(GString) shared = g_string_new(NULL);
+    g_autoptr(GString) shared = g_string_new(nullptr);
     for (size_t index = 0; index < G_N_ELEMENTS(shared_groups); index++)
         if (command->takes & shared_groups[index].flag)
             g_string_append_printf(
@@ -93,7 +93,7 @@ static void put_learners(GString *page, const Markup *markup)
     put(page, markup, markup->section, "Learners and their settings");
     whyseq_learner_info learner;
     for (size_t index = 0; (learner = whyseq_learner_at(index)).name; index++) {
-        g_autofree char *summary = g_strconcat(learner.summary, ".", NULL);
+        g_autofree char *summary = g_strconcat(learner.summary, ".", nullptr);
         put(page, markup, markup->subsection, learner.name);
         put(page, markup, markup->paragraph, summary);
         for (const whyseq_option *option = learner.options; option && option->name; option++) {

@@ -5,10 +5,10 @@
 static const whyseq_option options[] = {
     {"states", WHYSEQ_OPTION_INTEGER, "N", "1000000", "Give up a search after N states",
      offsetof(CheckOptions, states), 1, 1e9},
-    {"rules-only", WHYSEQ_OPTION_FLAG, NULL, "false",
+    {"rules-only", WHYSEQ_OPTION_FLAG, nullptr, "false",
      "Of a model that combines rules with other parts, examine the rules alone",
      offsetof(CheckOptions, rules_only)},
-    {NULL},
+    {nullptr},
 };
 
 const whyseq_option *whyseq_check_options(void)
@@ -22,7 +22,7 @@ whyseq_runs *whyseq_check(const whyseq_model *model, const char *pattern,
 {
     CheckOptions chosen;
     if (!whyseq_settings_read(settings, options, &chosen, error))
-        return NULL;
+        return nullptr;
     g_auto(Job) job = job_begin(control);
     return check_pattern(model, pattern, &chosen, &job, error);
 }
@@ -33,7 +33,7 @@ whyseq_difference *whyseq_diff(const whyseq_model *before, const whyseq_model *a
 {
     CheckOptions chosen;
     if (!whyseq_settings_read(settings, options, &chosen, error))
-        return NULL;
+        return nullptr;
     g_auto(Job) job = job_begin(control);
     return difference_new(before, after, &chosen, &job, error);
 }

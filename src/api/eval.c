@@ -12,7 +12,7 @@ const whyseq_option *whyseq_eval_options(void)
 
 static void note_inseparable(Evaluation *evaluation, const Dataset *runs)
 {
-    g_autoptr(Dataset) canonical = dataset_canonical(runs, NULL);
+    g_autoptr(Dataset) canonical = dataset_canonical(runs, nullptr);
     if (!canonical)
         return;
     g_auto(Survey) survey = survey_runs(canonical);
@@ -40,21 +40,21 @@ whyseq_evaluation *whyseq_evaluate(const whyseq_runs *runs, const whyseq_runs *t
                                    const whyseq_settings *settings, const whyseq_control *control,
                                    whyseq_error **error)
 {
-    PlanOptions options = {0};
+    PlanOptions options = {};
     if (!whyseq_settings_read(settings, plan_options, &options, error) ||
         !check_learnable(runs, error))
-        return NULL;
+        return nullptr;
     g_auto(Job) job = job_begin(control);
     g_auto(GStrv) names = g_strsplit(learners && *learners ? learners : "auto", ",", -1);
     const char *const *specs = (const char *const *)names;
     for (char **name = names; *name; name++)
         if (!spec_learner(g_strstrip(*name), learner_catalog(), error))
-            return NULL;
+            return nullptr;
     g_autoptr(whyseq_settings) qualified = spec_qualify(specs, learning, learner_catalog(), error);
-    g_autoptr(Plan) plan = qualified ? plan_new(runs, test, &options, job.seed, error) : NULL;
+    g_autoptr(Plan) plan = qualified ? plan_new(runs, test, &options, job.seed, error) : nullptr;
     if (!plan)
-        return NULL;
-    note_unused_options(&options, settings, test != NULL, &job);
+        return nullptr;
+    note_unused_options(&options, settings, test != nullptr, &job);
     Experiment experiment = {.plan = plan,
                              .specs = specs,
                              .settings = qualified,

@@ -15,12 +15,13 @@ static const ExplainWriter writers[] = {explain_as_text, explain_as_json, explai
 static const whyseq_option options[] = {
     {"to", WHYSEQ_OPTION_CHOICE, "text|json|regex|dot|svg|html|c", "text", "What to write",
      offsetof(ExplainOptions, form)},
-    {"rule", WHYSEQ_OPTION_INTEGER, "N", NULL, "Show only this rule, numbered as the text lists it",
-     offsetof(ExplainOptions, rule), 1, INT32_MAX},
+    {"rule", WHYSEQ_OPTION_INTEGER, "N", nullptr,
+     "Show only this rule, numbered as the text lists it", offsetof(ExplainOptions, rule), 1,
+     INT32_MAX},
     {"states", WHYSEQ_OPTION_INTEGER, "N", "100",
      "Draw at most the N busiest states of an automaton", offsetof(ExplainOptions, states), 2,
      10000},
-    {NULL},
+    {nullptr},
 };
 
 const whyseq_option *whyseq_explain_options(void)
@@ -31,7 +32,7 @@ const whyseq_option *whyseq_explain_options(void)
 bool whyseq_explain(const whyseq_model *model, const whyseq_settings *settings,
                     const whyseq_control *control, FILE *stream, whyseq_error **error)
 {
-    ExplainOptions chosen = {0};
+    ExplainOptions chosen = {};
     if (!whyseq_settings_read(settings, options, &chosen, error))
         return false;
     g_auto(Job) job = job_begin(control);
@@ -39,7 +40,7 @@ bool whyseq_explain(const whyseq_model *model, const whyseq_settings *settings,
     overview.most_states = chosen.states;
     if (chosen.rule && !overview_select(&overview, chosen.rule, error))
         return false;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     if (!writers[chosen.form](&overview, text, error))
         return false;
     fwrite(text->str, 1, text->len, stream);

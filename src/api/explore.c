@@ -32,23 +32,25 @@ whyseq_runs *whyseq_explore(const whyseq_exploration *exploration, const whyseq_
                             const whyseq_control *control, whyseq_model **model,
                             whyseq_explore_report *report, whyseq_error **error)
 {
-    g_autoptr(Dataset) resumed = NULL;
+    g_autoptr(Dataset) resumed = nullptr;
     if (holds_runs(exploration->path)) {
         resumed = read_run_file(exploration->path, control, error);
         if (!resumed)
-            return NULL;
+            return nullptr;
     }
     g_auto(Job) job = job_begin(control);
-    const Learner *learner =
-        exploration->learner ? spec_learner(exploration->learner, learner_catalog(), NULL) : NULL;
-    ActiveLearner pupil = learner && g_str_equal(learner->name, "lstar") ? lstar_take_lesson : NULL;
+    const Learner *learner = exploration->learner
+                                 ? spec_learner(exploration->learner, learner_catalog(), nullptr)
+                                 : nullptr;
+    ActiveLearner pupil =
+        learner && g_str_equal(learner->name, "lstar") ? lstar_take_lesson : nullptr;
     Expedition expedition = {.request = exploration,
                              .settings = settings,
                              .resumed = resumed,
                              .catalog = learner_catalog(),
                              .pupil = pupil,
                              .job = &job};
-    return explore(&expedition, model, report ? report : &(whyseq_explore_report){0}, error);
+    return explore(&expedition, model, report ? report : &(whyseq_explore_report){}, error);
 }
 
 const whyseq_option *whyseq_shrink_options(void)

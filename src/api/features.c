@@ -13,7 +13,7 @@ whyseq_features *whyseq_features_new(const whyseq_runs *runs, const whyseq_setti
     if (!whyseq_settings_read(settings, feature_options, &options, error) ||
         !feature_set_parse(options.names, options.window, &set, error) ||
         !dataset_check_not_empty(runs, error))
-        return NULL;
+        return nullptr;
     return full_map_new(&set, runs->alphabet, error);
 }
 
@@ -35,7 +35,7 @@ whyseq_column whyseq_features_column(const whyseq_features *features, size_t ind
         return (whyseq_column){extractor->name, .position = column.first + 1U};
     return (whyseq_column){
         extractor->name, alphabet_name(features->alphabet, column.first),
-        extractor->shape == PER_PAIR ? alphabet_name(features->alphabet, column.second) : NULL};
+        extractor->shape == PER_PAIR ? alphabet_name(features->alphabet, column.second) : nullptr};
 }
 
 bool whyseq_features_extract(const whyseq_features *features, const whyseq_runs *runs, size_t index,

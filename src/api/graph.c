@@ -12,7 +12,7 @@ whyseq_graph *whyseq_graph_read(const char *path, const whyseq_settings *setting
 {
     g_auto(Job) job = job_begin(control);
     g_autoptr(Input) input = input_open(path, whyseq_settings_get(settings, "encoding"), error);
-    return input ? graph_read(input, settings, &job, error) : NULL;
+    return input ? graph_read(input, settings, &job, error) : nullptr;
 }
 
 void whyseq_graph_free(whyseq_graph *graph)

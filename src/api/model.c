@@ -8,7 +8,7 @@ whyseq_learner_info whyseq_learner_at(size_t index)
     for (; *catalog && index > 0; index--)
         catalog++;
     if (!*catalog)
-        return (whyseq_learner_info){0};
+        return (whyseq_learner_info){};
     return (whyseq_learner_info){(*catalog)->name, (*catalog)->summary, (*catalog)->options};
 }
 
@@ -20,13 +20,13 @@ static whyseq_model *learn(const Dataset *runs, Dataset *spent, Recipe recipe,
     g_auto(Job) job = job_begin(control);
     size_t given_count = runs->count;
     g_autoptr(Dataset) canonical =
-        check_learnable(runs, error) ? dataset_canonical(runs, error) : NULL;
+        check_learnable(runs, error) ? dataset_canonical(runs, error) : nullptr;
     whyseq_runs_free(spent);
     recipe.catalog = learner_catalog();
     recipe.job = &job;
-    recipe.validate = held_out != NULL;
+    recipe.validate = held_out != nullptr;
     whyseq_model *model =
-        canonical ? trained_learn_canonical(canonical, given_count, &recipe, error) : NULL;
+        canonical ? trained_learn_canonical(canonical, given_count, &recipe, error) : nullptr;
     if (model && held_out)
         *held_out = model->held_out;
     return model;
@@ -36,7 +36,7 @@ whyseq_model *whyseq_learn(const whyseq_runs *runs, const char *learner,
                            const whyseq_settings *learning, const whyseq_control *control,
                            whyseq_quality *held_out, whyseq_error **error)
 {
-    return learn(runs, NULL, (Recipe){.spec = learner, .settings = learning}, control, held_out,
+    return learn(runs, nullptr, (Recipe){.spec = learner, .settings = learning}, control, held_out,
                  error);
 }
 
@@ -47,7 +47,7 @@ whyseq_model *whyseq_learn_files(const char *const *paths, size_t path_count,
 {
     Dataset *runs = whyseq_runs_read(paths, path_count, reading, control, error);
     Recipe recipe = {.spec = learner, .settings = learning};
-    return runs ? learn(runs, runs, recipe, control, held_out, error) : NULL;
+    return runs ? learn(runs, runs, recipe, control, held_out, error) : nullptr;
 }
 
 void whyseq_model_write(const whyseq_model *model, FILE *stream)
@@ -69,11 +69,11 @@ bool whyseq_model_save(const whyseq_model *model, const char *path, whyseq_error
 
 whyseq_model *whyseq_model_load(const char *path, whyseq_error **error)
 {
-    g_autoptr(Input) input = input_open(path, NULL, error);
+    g_autoptr(Input) input = input_open(path, nullptr, error);
     size_t length = 0;
-    const char *text = input ? input_peek_all(input, &length, error) : NULL;
+    const char *text = input ? input_peek_all(input, &length, error) : nullptr;
     if (!text)
-        return NULL;
+        return nullptr;
     whyseq_model *model = trained_from_text(text, length, learner_catalog(), error);
     if (!model)
         fail_within(error, "%s: ", input_name(input));

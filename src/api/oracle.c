@@ -75,7 +75,7 @@ whyseq_model *whyseq_learn_from_oracle(const whyseq_oracle *oracle, const whyseq
 {
     g_autoptr(Alphabet) alphabet = alphabet_new();
     if (!add_events(alphabet, oracle, error))
-        return NULL;
+        return nullptr;
     g_auto(Job) job = job_begin(control);
     UserOracle teacher = {{answer}, oracle};
     UserExaminer examiner = {{find_counterexample}, oracle};
@@ -83,11 +83,11 @@ whyseq_model *whyseq_learn_from_oracle(const whyseq_oracle *oracle, const whyseq
                      .oracle = &teacher.oracle,
                      .settings = learning,
                      .job = &job,
-                     .examiner = oracle->find_counterexample ? &examiner.examiner : NULL};
+                     .examiner = oracle->find_counterexample ? &examiner.examiner : nullptr};
     whyseq_oracle_report unwanted;
     g_autoptr(whyseq_model) model = lstar_take_lesson(&lesson, report ? report : &unwanted, error);
     if (!examiner.error)
         return g_steal_pointer(&model);
     fail_with(error, examiner.error);
-    return NULL;
+    return nullptr;
 }

@@ -22,7 +22,7 @@ whyseq_prediction whyseq_predictions_at(const whyseq_predictions *predictions, s
     const Judgement *judgement = &predictions->findings.judgements[index];
     uint32_t step = judgement->step;
     return (whyseq_prediction){judgement->verdict, judgement->score, step,
-                               step ? whyseq_runs_event(predictions->runs, index, step) : NULL,
+                               step ? whyseq_runs_event(predictions->runs, index, step) : nullptr,
                                findings_reason(&predictions->findings, predictions->model, index)};
 }
 

@@ -15,17 +15,17 @@ typedef struct {
 } PredictOptions;
 
 static const whyseq_option predict_options[] = {
-    {"json", WHYSEQ_OPTION_FLAG, NULL, "false", "Write one JSON object a line",
+    {"json", WHYSEQ_OPTION_FLAG, nullptr, "false", "Write one JSON object a line",
      offsetof(PredictOptions, json)},
-    {"rank", WHYSEQ_OPTION_FLAG, NULL, "false", "Write the runs themselves, the riskiest first",
+    {"rank", WHYSEQ_OPTION_FLAG, nullptr, "false", "Write the runs themselves, the riskiest first",
      offsetof(PredictOptions, rank)},
-    {"drop", WHYSEQ_OPTION_LIST, "VERDICT", NULL,
+    {"drop", WHYSEQ_OPTION_LIST, "VERDICT", nullptr,
      "Write the runs themselves, less those predicted so; may be repeated",
      offsetof(PredictOptions, drop)},
-    {"reasons", WHYSEQ_OPTION_FLAG, NULL, "true",
+    {"reasons", WHYSEQ_OPTION_FLAG, nullptr, "true",
      "Do not search for a reason where no rule gives one, which is quicker",
      offsetof(PredictOptions, reasons)},
-    {0},
+    {},
 };
 
 const whyseq_option *whyseq_predict_options(void)
@@ -59,7 +59,7 @@ static bool read_drops(Predicting *predicting, whyseq_error **error)
 }
 
 static bool append_predictions(void *context, const Dataset *batch, int threads, GString *text,
-                               G_GNUC_UNUSED whyseq_error **error)
+                               [[maybe_unused]] whyseq_error **error)
 {
     const Predicting *predicting = context;
     g_auto(Findings) findings =
@@ -115,7 +115,7 @@ static bool write_ranked(Predicting *predicting, const Files *files, const whyse
 {
     g_autoptr(Dataset) runs =
         whyseq_runs_read(files->paths, files->count, files->settings, control, error);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     return runs && append_kept_runs(predicting, runs, files->job->threads, text, error) &&
            write_text(text, predicting->digestion.output, error);
 }
@@ -133,7 +133,7 @@ bool whyseq_predict_files(const whyseq_model *model, const char *const *paths, s
         prediction_writer_new(model, options->json, path_count > 1);
     predicting.writer = writer;
     predicting.run_format =
-        format_named(format_catalog(), options->json ? "jsonl" : "runs", true, NULL);
+        format_named(format_catalog(), options->json ? "jsonl" : "runs", true, nullptr);
     predicting.digestion =
         (Digestion){model->alphabet, *options->drop ? append_kept_runs : append_predictions,
                     &predicting, stream};

@@ -76,7 +76,7 @@ whyseq_runs *whyseq_runs_read(const char *const *paths, size_t path_count,
     g_auto(Job) job = job_begin(control);
     g_autoptr(Dataset) runs = whyseq_runs_new();
     Files files = {paths, path_count, reading, &job};
-    return visit_files(&files, read_into, runs, error) ? g_steal_pointer(&runs) : NULL;
+    return visit_files(&files, read_into, runs, error) ? g_steal_pointer(&runs) : nullptr;
 }
 
 bool whyseq_runs_write(const whyseq_runs *runs, const char *format, FILE *stream,

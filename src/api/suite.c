@@ -13,7 +13,7 @@ whyseq_suite *whyseq_generate(const whyseq_suite_sources *sources, const whyseq_
                               const whyseq_control *control, whyseq_error **error)
 {
     g_auto(Job) job = job_begin(control);
-    return generate_suite(sources ? sources : &(whyseq_suite_sources){0}, settings, &job, error);
+    return generate_suite(sources ? sources : &(whyseq_suite_sources){}, settings, &job, error);
 }
 
 void whyseq_suite_free(whyseq_suite *suite)
@@ -41,7 +41,7 @@ bool whyseq_suite_write(const whyseq_suite *suite, const char *format, FILE *str
 {
     if (g_strcmp0(format, "altwalker") != 0)
         return whyseq_runs_write(suite->tests, format, stream, error);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (size_t index = 0; index < suite->paths->len; index++) {
         graph_append_steps(suite->graph, suite->paths->pdata[index], text);
         if (!write_text(text, stream, error))

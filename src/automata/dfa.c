@@ -1,7 +1,7 @@
 #include "automata/dfa.h"
 
 /* Leaves room for the few tables of this size that minimising needs. */
-#define MAX_EDGES ((size_t)1 << 28)
+constexpr size_t MAX_EDGES = (size_t)1 << 28;
 
 Dfa *dfa_new(size_t state_count, size_t event_count, whyseq_error **error)
 {
@@ -9,7 +9,7 @@ Dfa *dfa_new(size_t state_count, size_t event_count, whyseq_error **error)
         fail(error, WHYSEQ_ERROR_LIMIT,
              "an automaton of %zu states and %zu events is past the limit of %zu edges",
              state_count, event_count, MAX_EDGES);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Dfa) dfa = g_new0(Dfa, 1);
     dfa->state_count = state_count;
@@ -18,7 +18,7 @@ Dfa *dfa_new(size_t state_count, size_t event_count, whyseq_error **error)
         allocate_large(state_count * event_count + 1, sizeof *dfa->next, "an automaton", error);
     dfa->verdicts = allocate_large(state_count + 1, 1, "an automaton", error);
     if (!dfa->next || !dfa->verdicts)
-        return NULL;
+        return nullptr;
     memset(dfa->verdicts, WHYSEQ_PASS, state_count);
     return g_steal_pointer(&dfa);
 }

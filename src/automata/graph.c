@@ -28,7 +28,7 @@ void graph_free(Graph *graph)
 
 const char *graph_keep(Graph *graph, const char *text)
 {
-    return text ? g_string_chunk_insert(graph->text, text) : NULL;
+    return text ? g_string_chunk_insert(graph->text, text) : nullptr;
 }
 
 uint32_t graph_add_vertex(Graph *graph, const char *name)
@@ -54,7 +54,7 @@ uint32_t graph_add_edge(Graph *graph, uint32_t from, uint32_t to, const Edge *ed
 void graph_add_follower(Graph *graph, uint32_t from, uint32_t to, Event event)
 {
     g_autofree char *label =
-        g_strconcat(graph->vertices->pdata[from], " -> ", graph->vertices->pdata[to], NULL);
+        g_strconcat(graph->vertices->pdata[from], " -> ", graph->vertices->pdata[to], nullptr);
     graph_add_edge(graph, from, to, &(Edge){.label = graph_keep(graph, label), .event = event});
 }
 

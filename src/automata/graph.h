@@ -3,7 +3,7 @@
 
 #include "runs/alphabet.h"
 
-#define NO_INDEX UINT32_MAX
+constexpr uint32_t NO_INDEX = UINT32_MAX;
 
 /* A vertex or edge as a GraphWalker model names it. All NULL in other graphs. */
 typedef struct {

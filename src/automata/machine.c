@@ -12,7 +12,7 @@ static Dfa *assemble(const Machine *machine, const StateSet *states, const GArra
     size_t event_count = machine->event_count;
     g_autoptr(Dfa) dfa = dfa_new(FIRST_STATE + states->count, event_count, error);
     if (!dfa)
-        return NULL;
+        return nullptr;
     dfa->start = FIRST_STATE;
     for (uint32_t sink = 0; sink < FIRST_STATE; sink++) {
         dfa->verdicts[sink] = sink;
@@ -37,7 +37,7 @@ Dfa *dfa_explore(const Machine *machine, size_t state_limit, whyseq_error **erro
     g_autoptr(GArray) edges = g_array_new(false, false, sizeof(uint32_t));
     g_autofree void *state = g_malloc(machine->state_size + 1);
     if (state_set_add(&states, machine->start, error) == NO_STATE)
-        return NULL;
+        return nullptr;
     for (uint32_t number = 0; number < states.count; number++) {
         for (size_t event = 0; event < machine->event_count; event++) {
             memcpy(state, state_set_at(&states, number), machine->state_size);
@@ -45,14 +45,14 @@ Dfa *dfa_explore(const Machine *machine, size_t state_limit, whyseq_error **erro
             if (edge == WHYSEQ_PASS) {
                 uint32_t target = state_set_add(&states, state, error);
                 if (target == NO_STATE)
-                    return NULL;
+                    return nullptr;
                 edge = FIRST_STATE + target;
             }
             g_array_append_val(edges, edge);
         }
         if (states.count > state_limit) {
             fail(error, WHYSEQ_ERROR_LIMIT, "the automaton has more than %zu states", state_limit);
-            return NULL;
+            return nullptr;
         }
     }
     return assemble(machine, &states, edges, error);

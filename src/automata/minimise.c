@@ -121,7 +121,7 @@ static void refine(const Dfa *dfa, Sources sources, Partition *partition)
 static bool merge_traffic(const Dfa *dfa, const Partition *partition, const uint32_t *numbers,
                           Dfa *result, whyseq_error **error)
 {
-    if (!dfa_count_traffic(result, NULL, 0, error))
+    if (!dfa_count_traffic(result, nullptr, 0, error))
         return false;
     for (size_t state = 0; state < dfa->state_count; state++) {
         size_t number = numbers[partition->block_of[state]];
@@ -137,7 +137,7 @@ static Dfa *quotient(const Dfa *dfa, const Partition *partition, whyseq_error **
 {
     g_autoptr(Dfa) result = dfa_new(partition->block_count, dfa->event_count, error);
     if (!result)
-        return NULL;
+        return nullptr;
     g_autofree uint32_t *numbers = g_new0(uint32_t, partition->block_count); /* Plus 1. */
     g_autofree uint32_t *originals = g_new(uint32_t, partition->block_count);
     uint32_t count = 1;
@@ -157,7 +157,7 @@ static Dfa *quotient(const Dfa *dfa, const Partition *partition, whyseq_error **
     }
     result->state_count = count;
     if (dfa->traffic && !merge_traffic(dfa, partition, numbers, result, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&result);
 }
 
@@ -167,7 +167,7 @@ Dfa *dfa_minimise(const Dfa *dfa, whyseq_error **error)
     g_autofree uint32_t *links =
         allocate_large(2 * edges + 1, sizeof *links, "minimising an automaton", error);
     if (!links)
-        return NULL;
+        return nullptr;
     Sources sources = {links, links + edges};
     list_sources(dfa, sources);
     Partition partition = partition_new(dfa->state_count);

@@ -53,9 +53,9 @@ RegexPool *regex_pool_new(size_t event_count)
 {
     RegexPool *pool = g_new(RegexPool, 1);
     pool->event_count = event_count;
-    pool->nodes = g_hash_table_new_full(hash_node, same_node, g_free, NULL);
-    pool->empty = combine(pool, REGEX_EMPTY, true, NULL, NULL);
-    pool->any_event = regex_events(pool, NULL, 0, true);
+    pool->nodes = g_hash_table_new_full(hash_node, same_node, g_free, nullptr);
+    pool->empty = combine(pool, REGEX_EMPTY, true, nullptr, nullptr);
+    pool->any_event = regex_events(pool, nullptr, 0, true);
     return pool;
 }
 
@@ -88,13 +88,13 @@ const Regex *regex_events(RegexPool *pool, const Event *events, size_t count, bo
         if (listed[event] != negated)
             node->events[node->event_count++] = event;
     const Regex *result = intern(pool, node);
-    return result->event_count ? result : NULL;
+    return result->event_count ? result : nullptr;
 }
 
 const Regex *regex_sequence(RegexPool *pool, const Regex *left, const Regex *right)
 {
     if (!left || !right)
-        return NULL;
+        return nullptr;
     if (left->kind == REGEX_EMPTY)
         return right;
     if (right->kind == REGEX_EMPTY || (left == right && left->kind == REGEX_STAR))
@@ -147,5 +147,5 @@ const Regex *regex_star(RegexPool *pool, const Regex *inner)
 {
     if (!inner || inner->kind == REGEX_EMPTY)
         return pool->empty;
-    return inner->kind == REGEX_STAR ? inner : combine(pool, REGEX_STAR, true, inner, NULL);
+    return inner->kind == REGEX_STAR ? inner : combine(pool, REGEX_STAR, true, inner, nullptr);
 }

@@ -1,7 +1,7 @@
 /* State elimination, taking each time the state that lengthens the expressions least. */
 #include "automata/regex.h"
 
-#define MAX_STATES 512
+constexpr int MAX_STATES = 512;
 
 /* The automaton's states, then a source and a goal, joined by expressions. */
 typedef struct {
@@ -42,8 +42,8 @@ static double growth_on_removing(const Graph *graph, uint32_t state)
     for (uint32_t other = 0; other < graph->count; other++) {
         if (other == state || graph->removed[other])
             continue;
-        entries += *edge(graph, other, state) != NULL;
-        exits += *edge(graph, state, other) != NULL;
+        entries += *edge(graph, other, state) != nullptr;
+        exits += *edge(graph, state, other) != nullptr;
         entry_size += size_of(*edge(graph, other, state));
         exit_size += size_of(*edge(graph, state, other));
     }

@@ -4,7 +4,7 @@
 #include "runs/spelling.h"
 #include "whyseq/runs.h"
 
-#define MAX_DEPTH 64
+constexpr int MAX_DEPTH = 64;
 #define MAX_SIZE 4096
 
 static const char operators[] = "()|*+?[]{}^$.\"";
@@ -147,7 +147,7 @@ static bool check_size(const Parser *parser, const Regex *regex)
            refuse(parser, "written out, it is past the limit of " G_STRINGIFY(MAX_SIZE) " parts");
 }
 
-#define UNBOUNDED UINT64_MAX
+constexpr uint64_t UNBOUNDED = UINT64_MAX;
 
 static const Regex *repeat(RegexPool *pool, const Regex *inner, uint64_t least, uint64_t most)
 {
@@ -223,7 +223,7 @@ static bool parse_choice(Parser *parser, const Regex **regex)
 
 static bool parse_choices(Parser *parser, const Regex **regex)
 {
-    *regex = NULL;
+    *regex = nullptr;
     do {
         const Regex *choice;
         if (!parse_choice(parser, &choice))
@@ -238,7 +238,7 @@ static bool parse_choices(Parser *parser, const Regex **regex)
 bool regex_parse(RegexPool *pool, const char *pattern, const Alphabet *alphabet,
                  const Regex **regex, whyseq_error **error)
 {
-    if (!g_utf8_validate(pattern, -1, NULL))
+    if (!g_utf8_validate(pattern, -1, nullptr))
         return fail(error, WHYSEQ_ERROR_USAGE, "the pattern is not UTF-8");
     Parser parser = {
         .pool = pool, .alphabet = alphabet, .text = pattern, .at = pattern, .error = error};

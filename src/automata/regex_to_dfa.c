@@ -8,7 +8,7 @@ typedef struct {
     uint32_t next[2];
 } Node;
 
-#define FINAL_NODE 0
+constexpr int FINAL_NODE = 0;
 
 /* A state is a bit for each node. */
 typedef struct {
@@ -34,10 +34,10 @@ static uint32_t compile(GArray *nodes, const Regex *regex, uint32_t next)
         return compile(nodes, regex->left, compile(nodes, regex->right, next));
     case REGEX_EITHER: {
         uint32_t left = compile(nodes, regex->left, next);
-        return add_node(nodes, (Node){NULL, {left, compile(nodes, regex->right, next)}});
+        return add_node(nodes, (Node){nullptr, {left, compile(nodes, regex->right, next)}});
     }
     case REGEX_STAR: {
-        uint32_t loop = add_node(nodes, (Node){NULL, {next, next}});
+        uint32_t loop = add_node(nodes, (Node){nullptr, {next, next}});
         uint32_t body = compile(nodes, regex->left, loop);
         g_array_index(nodes, Node, loop).next[0] = body;
         return loop;
@@ -88,7 +88,7 @@ static whyseq_verdict step(const void *context, void *state, Event event)
     return WHYSEQ_PASS;
 }
 
-static whyseq_verdict verdict(G_GNUC_UNUSED const void *context, const void *state)
+static whyseq_verdict verdict([[maybe_unused]] const void *context, const void *state)
 {
     return holds(state, FINAL_NODE) ? WHYSEQ_FAIL : WHYSEQ_PASS;
 }
@@ -98,7 +98,7 @@ Dfa *regex_to_dfa(const Regex *regex, size_t event_count, size_t state_limit, wh
     if (!regex)
         return dfa_new(1, event_count, error);
     g_autoptr(GArray) nodes = g_array_new(false, false, sizeof(Node));
-    add_node(nodes, (Node){NULL, {FINAL_NODE, FINAL_NODE}});
+    add_node(nodes, (Node){nullptr, {FINAL_NODE, FINAL_NODE}});
     uint32_t first = compile(nodes, regex, FINAL_NODE);
 
     size_t word_count = nodes->len / 64 + 1;

@@ -70,5 +70,5 @@ uint32_t state_set_add(StateSet *set, const void *state, whyseq_error **error)
 bool state_set_add_new(StateSet *set, const void *state)
 {
     uint32_t known = set->count;
-    return state_set_add(set, state, NULL) == known;
+    return state_set_add(set, state, nullptr) == known;
 }

@@ -11,7 +11,7 @@ typedef struct {
     uint32_t *slots; /* 2 * capacity entries: a state's number plus 1, or 0. */
 } StateSet;
 
-#define NO_STATE UINT32_MAX
+constexpr uint32_t NO_STATE = UINT32_MAX;
 
 /* An empty set is {.state_size = size}. */
 void state_set_clear(StateSet *set);

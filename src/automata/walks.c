@@ -24,7 +24,7 @@ WalkTable *walk_table_new(const Dfa *dfa, const uint64_t *weights, whyseq_error 
     size_t row_size = sizeof(Row) + (dfa->event_count + 1) * sizeof(Row *);
     char *rows = allocate_large(dfa->state_count, row_size, "an automaton", error);
     if (!rows)
-        return NULL;
+        return nullptr;
     for (uint32_t state = 0; state < dfa->state_count; state++) {
         Row *row = (Row *)(rows + state * row_size);
         *row = (Row){weights ? weights[state] : 0, state, dfa->verdicts[state] == WHYSEQ_PASS};
@@ -33,7 +33,7 @@ WalkTable *walk_table_new(const Dfa *dfa, const uint64_t *weights, whyseq_error 
         row->next[0] = row;
     }
     WalkTable *table = g_new(WalkTable, 1);
-    *table = (WalkTable){(Row *)(rows + dfa->start * row_size), weights != NULL, rows};
+    *table = (WalkTable){(Row *)(rows + dfa->start * row_size), weights != nullptr, rows};
     return table;
 }
 

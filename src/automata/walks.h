@@ -4,7 +4,7 @@
 
 #include "automata/dfa.h"
 
-#define WALKED_AT_ONCE 8
+constexpr int WALKED_AT_ONCE = 8;
 
 typedef struct WalkTable WalkTable;
 

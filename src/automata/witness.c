@@ -34,7 +34,7 @@ GArray *dfa_shortest_run(const Dfa *dfa, whyseq_verdict verdict)
             trail[count++] = (TrailStep){node, event};
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static uint32_t find_leader(uint32_t *leaders, uint32_t state)
@@ -79,7 +79,7 @@ GArray *dfa_shortest_difference(const Dfa *left, const Dfa *right)
                 return trail_events(trail, count);
             count += unite(leaders, lefts[count], left->state_count + rights[count]);
         }
-    return NULL;
+    return nullptr;
 }
 
 bool dfa_equivalent(const Dfa *left, const Dfa *right)

@@ -35,7 +35,7 @@ Appender *appender_open(const char *path, whyseq_error **error)
                          : open(path, (is_file ? O_RDWR | O_CREAT : O_WRONLY) | O_CLOEXEC, 0666);
     if (descriptor < 0) {
         fail_errno(error, "cannot append to %s", name);
-        return NULL;
+        return nullptr;
     }
     Appender *appender = g_new(Appender, 1);
     *appender = (Appender){g_strdup(name), descriptor, is_file};

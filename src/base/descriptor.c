@@ -15,8 +15,8 @@ ssize_t write_some(int descriptor, const void *bytes, size_t length)
     ssize_t written = write(descriptor, bytes, length);
     int cause = errno;
     if (written != (ssize_t)length)
-        sigtimedwait(&held, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+        sigtimedwait(&held, nullptr, &(struct timespec){});
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     errno = cause;
     return written;
 }

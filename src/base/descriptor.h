@@ -1,7 +1,6 @@
 /* File descriptors. */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/types.h>
 #include <unistd.h>
 

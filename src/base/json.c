@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 bool fail_field(whyseq_error **error, const char *key)
 {
@@ -40,13 +40,13 @@ float *field_floats(const json_t *object, const char *key, size_t count, whyseq_
 {
     const char *text = json_string_value(json_object_get(object, key));
     size_t size = 0;
-    g_autofree float *values = text ? (float *)g_base64_decode(text, &size) : NULL;
+    g_autofree float *values = text ? (float *)g_base64_decode(text, &size) : nullptr;
     bool valid = text && size % sizeof(float) == 0 && size / sizeof(float) == count;
     for (size_t index = 0; valid && index < count; index++)
         valid = isfinite(values[index]);
     if (!valid) {
         fail_field(error, key);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&values);
 }
@@ -64,7 +64,7 @@ uint32_t *field_indexes(const json_t *object, const char *key, size_t count, uin
 {
     const json_t *array = json_object_get(object, key);
     bool valid = json_is_array(array) && json_array_size(array) == count;
-    g_autofree uint32_t *values = valid ? g_new(uint32_t, count + 1) : NULL;
+    g_autofree uint32_t *values = valid ? g_new(uint32_t, count + 1) : nullptr;
     for (size_t index = 0; valid && index < count; index++) {
         const json_t *item = json_array_get(array, index);
         valid = is_integer_within(item, 0, (int64_t)bound - 1);
@@ -72,7 +72,7 @@ uint32_t *field_indexes(const json_t *object, const char *key, size_t count, uin
     }
     if (!valid) {
         fail_field(error, key);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&values);
 }

@@ -40,7 +40,7 @@ typedef struct {
         EACH(row, height)                                                                          \
             results[row] = (Vector *)(panel->result + (top + row) * panel->result_stride);         \
         EACH(row, height) EACH(part, vectors)                                                      \
-            sums[row][part] = panel->accumulate ? results[row][part] : (Vector){0};                \
+            sums[row][part] = panel->accumulate ? results[row][part] : (Vector){};                \
         for (size_t level = 0; level < panel->depth; level++) {                                    \
             EACH(row, height) EACH(part, vectors)                                                  \
                 sums[row][part] += left[row * panel->left_row_step] * ((Vector *)right)[part];     \
@@ -167,7 +167,7 @@ static void multiply_ragged(Kernel kernel, const Panel *panel, size_t width)
     enum {
         BAND = 4 * TILE_HEIGHT
     };
-    float padded[BAND * PANEL_WIDTH] = {0};
+    float padded[BAND * PANEL_WIDTH] = {};
     Panel band = *panel;
     band.columns = band.result_stride = width;
     band.result = padded;
@@ -184,7 +184,7 @@ static void multiply_ragged(Kernel kernel, const Panel *panel, size_t width)
 
 static void multiply_panel(Kernel kernel, Panel panel, bool right_transposed)
 {
-    _Alignas(64) float packed[PANEL_DEPTH * PANEL_WIDTH];
+    alignas(64) float packed[PANEL_DEPTH * PANEL_WIDTH];
     size_t width = (panel.columns + kernel.lanes - 1) & ~(kernel.lanes - 1);
     bool scattered = panel.right_stride > 4 * PANEL_WIDTH && panel.rows > 8 * TILE_HEIGHT;
     if (right_transposed || scattered || width != panel.columns)

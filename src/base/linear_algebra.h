@@ -1,7 +1,6 @@
 /* Dense matrix products, on the calling thread. Matrices are row-major floats. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* A view of a matrix as an operand. */

@@ -7,7 +7,7 @@ bool load_library(const char *file, const char *names, void *pointers, whyseq_er
 {
     void *library = dlopen(file, RTLD_LAZY);
     for (; *names; names += strlen(names) + 1) {
-        void *function = library ? dlsym(library, names) : NULL;
+        void *function = library ? dlsym(library, names) : nullptr;
         if (!function)
             return fail(error, WHYSEQ_ERROR_SYSTEM, "this needs %s; install it (%s)", file,
                         dlerror());

@@ -11,7 +11,7 @@
 
 #include "base/error.h"
 
-#define POINTER_TO(function) __typeof__(function) *(function);
+#define POINTER_TO(function) typeof(function) *(function);
 #define NAME_OF(function) #function "\0"
 
 /* Fills a struct of function pointers. The library stays loaded. */

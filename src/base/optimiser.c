@@ -11,7 +11,7 @@ Optimiser *optimiser_new(size_t count, whyseq_error **error)
 {
     float *block = allocate_large(MAX(count, 1), 3 * sizeof *block, "training a network", error);
     if (!block)
-        return NULL;
+        return nullptr;
     Optimiser *optimiser = g_new(Optimiser, 1);
     *optimiser = (Optimiser){count, block, block + count, block + 2 * count};
     return optimiser;

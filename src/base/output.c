@@ -19,12 +19,13 @@ static char *follow_links(const char *path)
 {
     char *current = g_strdup(path);
     for (int depth = 0; depth < 40; depth++) {
-        g_autofree char *link = g_file_read_link(current, NULL);
+        g_autofree char *link = g_file_read_link(current, nullptr);
         if (!link)
             break;
         g_autofree char *folder = g_path_get_dirname(current);
         g_free(current);
-        current = g_path_is_absolute(link) ? g_strdup(link) : g_build_filename(folder, link, NULL);
+        current =
+            g_path_is_absolute(link) ? g_strdup(link) : g_build_filename(folder, link, nullptr);
     }
     return current;
 }
@@ -33,12 +34,12 @@ static FILE *open_beside(whyseq_output *output, const struct stat *existing)
 {
     output->target = follow_links(output->name);
     if (existing && access(output->target, W_OK) != 0)
-        return NULL;
+        return nullptr;
     g_autofree char *folder = g_path_get_dirname(output->target);
-    g_autofree char *temporary = g_build_filename(folder, ".whyseq-XXXXXX", NULL);
+    g_autofree char *temporary = g_build_filename(folder, ".whyseq-XXXXXX", nullptr);
     int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, existing ? 0600 : 0666);
     if (descriptor < 0)
-        return NULL;
+        return nullptr;
     output->temporary = g_steal_pointer(&temporary);
     if (existing)
         fchmod(descriptor, existing->st_mode & 0777);
@@ -61,7 +62,7 @@ whyseq_output *whyseq_output_open(const char *path, whyseq_error **error)
     if (exists && !S_ISREG(status.st_mode))
         output->stream = fopen(path, "we");
     else
-        output->stream = open_beside(output, exists ? &status : NULL);
+        output->stream = open_beside(output, exists ? &status : nullptr);
     if (!output->stream) {
         fail_errno(error, "cannot write %s", path);
         g_clear_pointer(&output, whyseq_output_free);

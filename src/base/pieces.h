@@ -3,14 +3,13 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "base/vector.h"
 
-#define PIECE_PADDING 128
+constexpr int PIECE_PADDING = 128;
 
 /* Text after which PIECE_PADDING bytes may be read. */
 typedef struct {
@@ -24,10 +23,7 @@ typedef struct {
     uint8_t length;
 } Phrase;
 
-#define PHRASE(literal)                                                                            \
-    {                                                                                              \
-        literal, sizeof(literal) - 1                                                               \
-    }
+#define PHRASE(literal) {literal, sizeof(literal) - 1}
 
 /* The end of a string while it is written to through a plain pointer. */
 typedef struct {
@@ -37,7 +33,7 @@ typedef struct {
 } Cursor;
 
 /* What may always be written after a reserve, for phrases, numbers and overhanging vectors. */
-#define SPARE_ROOM 512
+constexpr int SPARE_ROOM = 512;
 
 /* Makes room for `size` bytes and SPARE_ROOM more. */
 ALWAYS_INLINE Cursor cursor_with_room(GString *text, size_t size)

@@ -33,7 +33,7 @@ int64_t deadline_after(double seconds)
 }
 
 /* A session rather than a bare group, which would be stopped for reading the terminal. */
-static void prepare_child(G_GNUC_UNUSED void *unused)
+static void prepare_child([[maybe_unused]] void *unused)
 {
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -73,11 +73,11 @@ static void tie_lifeline(Process *process)
 Process *process_start(const ProcessSetup *setup, whyseq_error **error)
 {
     struct sigaction on_child;
-    if (sigaction(SIGCHLD, NULL, &on_child) == 0 && on_child.sa_handler == SIG_IGN) {
+    if (sigaction(SIGCHLD, nullptr, &on_child) == 0 && on_child.sa_handler == SIG_IGN) {
         fail(error, WHYSEQ_ERROR_SYSTEM,
              "SIGCHLD is ignored, which hides how %s ends; use `env --default-signal=CHLD`",
              setup->arguments[0]);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Process) process = g_new(Process, 1);
     *process = (Process){.ending = -1,
@@ -89,20 +89,20 @@ Process *process_start(const ProcessSetup *setup, whyseq_error **error)
     g_auto(Descriptor) input = copy_if_descriptor(setup->input);
     g_auto(Descriptor) output = copy_if_descriptor(setup->output);
     g_auto(Descriptor) errors = copy_if_descriptor(setup->errors);
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     if (!g_spawn_async_with_pipes_and_fds(
-            NULL, setup->arguments, setup->environment, spawn_flags(setup), prepare_child, NULL,
-            input, output, errors, NULL, NULL, 0, &process->id,
-            setup->input == STREAM_PIPE ? &process->input : NULL,
-            setup->output == STREAM_PIPE ? &process->output : NULL, NULL, &cause)) {
+            nullptr, setup->arguments, setup->environment, spawn_flags(setup), prepare_child,
+            nullptr, input, output, errors, nullptr, nullptr, 0, &process->id,
+            setup->input == STREAM_PIPE ? &process->input : nullptr,
+            setup->output == STREAM_PIPE ? &process->output : nullptr, nullptr, &cause)) {
         fail(error, WHYSEQ_ERROR_SYSTEM, "%s", cause->message);
-        return NULL;
+        return nullptr;
     }
     process->ending = (int)syscall(SYS_pidfd_open, process->id, 0);
     if (process->ending < 0 ||
         (process->input >= 0 && fcntl(process->input, F_SETFL, O_NONBLOCK) != 0)) {
         fail_errno(error, "cannot watch %s", setup->arguments[0]);
-        return NULL;
+        return nullptr;
     }
     tie_lifeline(process);
     return g_steal_pointer(&process);

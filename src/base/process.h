@@ -23,7 +23,7 @@ typedef struct {
 } ProcessSetup;
 
 /* The arguments that run a command line with the shell. */
-#define SHELL_ARGUMENTS(command) ((const char *const[]){"/bin/sh", "-c", (command), NULL})
+#define SHELL_ARGUMENTS(command) ((const char *const[]){"/bin/sh", "-c", (command), nullptr})
 
 /* How waiting ended. */
 typedef enum {

@@ -50,7 +50,7 @@ static GPtrArray *find_values(const whyseq_settings *settings, const char *key)
     for (size_t index = 0; index < settings_count(settings); index++)
         if (g_str_equal(settings_key(settings, index), key))
             return g_array_index(settings->entries, Setting, index).values;
-    return NULL;
+    return nullptr;
 }
 
 void whyseq_settings_set(whyseq_settings *settings, const char *key, const char *value)
@@ -58,7 +58,7 @@ void whyseq_settings_set(whyseq_settings *settings, const char *key, const char 
     GPtrArray *values = find_values(settings, key);
     if (!values) {
         values = g_ptr_array_new_with_free_func(g_free);
-        g_ptr_array_add(values, NULL);
+        g_ptr_array_add(values, nullptr);
         Setting setting = {g_strdup(key), values};
         g_array_append_val(settings->entries, setting);
     }
@@ -68,12 +68,12 @@ void whyseq_settings_set(whyseq_settings *settings, const char *key, const char 
 const char *whyseq_settings_get(const whyseq_settings *settings, const char *key)
 {
     GPtrArray *values = find_values(settings, key);
-    return values ? values->pdata[values->len - 2] : NULL;
+    return values ? values->pdata[values->len - 2] : nullptr;
 }
 
 static const char *const *list_values(const whyseq_settings *settings, const char *key)
 {
-    static const char *const empty[] = {NULL};
+    static const char *const empty[] = {nullptr};
     GPtrArray *values = find_values(settings, key);
     return values ? (const char *const *)values->pdata : empty;
 }
@@ -94,12 +94,12 @@ const whyseq_option *option_find(const whyseq_option *table, const char *name)
     for (; table && table->name; table++)
         if (g_str_equal(table->name, name))
             return table;
-    return NULL;
+    return nullptr;
 }
 
 char *option_names(const whyseq_option *table)
 {
-    GString *names = g_string_new(NULL);
+    GString *names = g_string_new(nullptr);
     for (; table && table->name; table++)
         g_string_append_printf(names, "%s%s", names->len ? ", " : "", table->name);
     return g_string_free(names, false);
@@ -134,7 +134,7 @@ static bool parse_value(const whyseq_option *option, const char *value, void *fi
                         whyseq_error **error)
 {
     int position = 0;
-    char *end = NULL;
+    char *end = nullptr;
     switch (option->type) {
     case WHYSEQ_OPTION_FLAG:
         if (!parse_choice(option, "false|true", value, &position, error))
@@ -142,7 +142,7 @@ static bool parse_value(const whyseq_option *option, const char *value, void *fi
         *(bool *)field = position;
         return true;
     case WHYSEQ_OPTION_INTEGER:
-        return (g_ascii_string_to_signed(value, 10, INT64_MIN, INT64_MAX, field, NULL) &&
+        return (g_ascii_string_to_signed(value, 10, INT64_MIN, INT64_MAX, field, nullptr) &&
                 in_range(option, (double)*(int64_t *)field)) ||
                fail_range(option, "whole number", value, error);
     case WHYSEQ_OPTION_REAL:
@@ -173,7 +173,7 @@ bool settings_read_prefixed(const whyseq_settings *settings, const char *prefix,
                             const whyseq_option *table, void *fields, whyseq_error **error)
 {
     for (const whyseq_option *option = table; option && option->name; option++) {
-        g_autofree char *key = g_strconcat(prefix, option->name, NULL);
+        g_autofree char *key = g_strconcat(prefix, option->name, nullptr);
         void *field = (char *)fields + option->offset;
         const char *value = whyseq_settings_get(settings, key);
         if (!value)

@@ -1,7 +1,6 @@
 #include "base/table.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 struct Table {
     GPtrArray *cells;
@@ -18,7 +17,7 @@ char *format_decimal(double value, int decimals)
 char *format_percent(double share)
 {
     g_autofree char *digits = format_decimal(100 * (share < 1 ? MIN(share, 0.999) : share), 1);
-    return g_strconcat(digits, isnan(share) ? "" : "%", NULL);
+    return g_strconcat(digits, isnan(share) ? "" : "%", nullptr);
 }
 
 Table *table_new(const char *headings, size_t left_columns)

@@ -35,9 +35,9 @@ static bool execute(const Trial *trial, ProcessSetup setup, Execution *execution
 static bool execute_in_shell(const Trial *trial, const char *script, const char *const *arguments,
                              ProcessSetup setup, Execution *execution, whyseq_error **error)
 {
-    g_autofree char *whole = g_strjoin(" ", script, trial->test->text, NULL);
+    g_autofree char *whole = g_strjoin(" ", script, trial->test->text, nullptr);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "/bin/sh", "-c", whole, "sh", NULL);
+    g_strv_builder_add_many(builder, "/bin/sh", "-c", whole, "sh", nullptr);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) shell = g_strv_builder_end(builder);
     setup.arguments = (const char *const *)shell;

@@ -58,8 +58,8 @@ static const Span *find_span(const GArray *spans, uint64_t address)
         else
             high = middle;
     }
-    const Span *span = low ? &g_array_index(spans, Span, low - 1) : NULL;
-    return span && address < span->end ? span : NULL;
+    const Span *span = low ? &g_array_index(spans, Span, low - 1) : nullptr;
+    return span && address < span->end ? span : nullptr;
 }
 
 static void list_functions(Module *module)
@@ -69,7 +69,7 @@ static void list_functions(Module *module)
         GElf_Sym symbol;
         GElf_Addr start;
         const char *name = module->libdw.dwfl_module_getsym_info(module->file, i, &symbol, &start,
-                                                                 NULL, NULL, NULL);
+                                                                 nullptr, nullptr, nullptr);
         if (!name || !*name || GELF_ST_TYPE(symbol.st_info) != STT_FUNC || !symbol.st_value)
             continue;
         Span span = {start, start + MAX(symbol.st_size, 1), name};
@@ -81,7 +81,7 @@ static void list_functions(Module *module)
 static void list_units(Module *module)
 {
     module->units = g_array_new(false, false, sizeof(Span));
-    for (Dwarf_Die *unit = NULL;
+    for (Dwarf_Die *unit = nullptr;
          (unit = module->libdw.dwfl_module_nextcu(module->file, unit, &module->unit_bias));) {
         Dwarf_Addr base;
         Span span = {.unit = unit};
@@ -97,14 +97,14 @@ Module *module_open(const char *path, whyseq_error **error)
 {
     Libdw libdw;
     if (!load_library("libdw.so.1", LIBDW(NAME_OF), &libdw, error))
-        return NULL;
+        return nullptr;
     Module *module = g_new(Module, 1);
     *module =
         (Module){.libdw = libdw, .callbacks.find_debuginfo = libdw.dwfl_standard_find_debuginfo};
     module->functions = g_array_new(false, false, sizeof(Span));
     module->session = module->libdw.dwfl_begin(&module->callbacks);
     module->file = module->libdw.dwfl_report_elf(module->session, path, path, -1, 0, true);
-    module->libdw.dwfl_report_end(module->session, NULL, NULL);
+    module->libdw.dwfl_report_end(module->session, nullptr, nullptr);
     list_functions(module);
     return module;
 }
@@ -120,7 +120,7 @@ void module_free(Module *module)
 CodePlace module_find_function(Module *module, uint64_t address)
 {
     const Span *span = find_span(module->functions, address);
-    return span ? (CodePlace){span->name, address - span->start} : (CodePlace){0};
+    return span ? (CodePlace){span->name, address - span->start} : (CodePlace){};
 }
 
 /* clang gives line 0 to code that it made up, such as the hook at the head of a block. The line
@@ -142,9 +142,9 @@ static int line_from(const Libdw *libdw, Dwarf_Die *unit, Dwarf_Addr *address)
 
 static const char *inlined_function(const Libdw *libdw, Dwarf_Die *unit, Dwarf_Addr address)
 {
-    Dwarf_Die *scopes = NULL;
+    Dwarf_Die *scopes = nullptr;
     int count = libdw->dwarf_getscopes(unit, address, &scopes);
-    const char *name = NULL;
+    const char *name = nullptr;
     for (int i = 0; i < count && !name; i++) {
         if (libdw->dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
             continue;

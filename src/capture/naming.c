@@ -48,7 +48,7 @@ static bool keep_name(Naming *naming, const char *name, const char *stem, Event 
     *event = alphabet_add(naming->alphabet, name, strlen(name), error);
     if (*event != NO_EVENT)
         return true;
-    g_autofree char *shown = g_strescape(name, NULL);
+    g_autofree char *shown = g_strescape(name, nullptr);
     return fail_within(error, "event \"%.60s\", which --exclude can drop: ", shown);
 }
 
@@ -68,7 +68,7 @@ static bool name_site(Naming *naming, const Trace *trace, TraceSite site, Event 
     const char *prefix = direction == 'i' ? "in:" : direction == 'o' ? "out:" : "";
     g_autofree char *name = site.kind == SITE_VALUED
                                 ? g_strdup_printf("%s%s=%" PRId64, prefix, text, site.value)
-                                : g_strconcat(prefix, text, NULL);
+                                : g_strconcat(prefix, text, nullptr);
     return keep_name(naming, name, text, event, error);
 }
 
@@ -81,11 +81,11 @@ const char *const *naming_words(Naming *naming, const Trace *trace, whyseq_error
     g_autofree Event *events = g_new(Event, count);
     for (size_t i = 0; i < count; i++)
         if (!name_site(naming, trace, trace_site(trace, i), &events[i], error))
-            return NULL;
+            return nullptr;
     naming->words = g_renew(const char *, naming->words, count);
     for (size_t i = 0; i < count; i++)
         naming->words[i] =
-            events[i] == NO_EVENT ? NULL : alphabet_word(naming->alphabet, events[i]);
-    naming->words[0] = NULL;
+            events[i] == NO_EVENT ? nullptr : alphabet_word(naming->alphabet, events[i]);
+    naming->words[0] = nullptr;
     return naming->words;
 }

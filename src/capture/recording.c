@@ -42,15 +42,15 @@ static Trace *run_and_judge(const Trial *trial, Ruling *ruling, whyseq_error **e
 {
     g_autoptr(Trace) trace = trace_new(trial->options->buffer, error);
     if (!trace)
-        return NULL;
+        return nullptr;
     g_auto(GStrv) environment = trace_environment(trace);
-    g_auto(Execution) program = {0};
+    g_auto(Execution) program = {};
     bool recorded = execute_program(trial, environment, &program, error) &&
                     program.result != PROCESS_STOPPED && trace_collect(trace, error) &&
                     (trace->attached || fail_unattached(&program, error)) &&
                     decide_verdict(trial, &program, trace, ruling, error) &&
                     (!trace->lost_events || handle_lost_events(&program, trace, ruling, error));
-    return recorded ? g_steal_pointer(&trace) : NULL;
+    return recorded ? g_steal_pointer(&trace) : nullptr;
 }
 
 Recording *recording_make(const Trial *trial)

@@ -100,7 +100,7 @@ static bool await_room(Session *session, size_t index)
     return goes_on;
 }
 
-static void record_test(void *context, size_t index, G_GNUC_UNUSED int worker)
+static void record_test(void *context, size_t index, [[maybe_unused]] int worker)
 {
     Session *session = context;
     Trial trial = session->shared;
@@ -145,7 +145,7 @@ bool capture_tests(const CaptureOptions *options, const char *runs_path, const J
                    size_t counts[WHYSEQ_VERDICT_COUNT], whyseq_error **error)
 {
     g_autoptr(GArray) tests = tests_read(options, error);
-    g_autoptr(Appender) appender = tests ? appender_open(runs_path, error) : NULL;
+    g_autoptr(Appender) appender = tests ? appender_open(runs_path, error) : nullptr;
     if (!appender)
         return false;
     Trial shared = {options, .job = job, .input = STREAM_NULL, .output = STREAM_NULL};

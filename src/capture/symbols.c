@@ -56,10 +56,10 @@ void symbols_free(Symbols *symbols)
     g_free(symbols);
 }
 
-static gboolean has_changed(void *path, void *code_file, G_GNUC_UNUSED void *unused)
+static gboolean has_changed(void *path, void *code_file, [[maybe_unused]] void *unused)
 {
     const struct stat *before = &((CodeFile *)code_file)->status;
-    struct stat now = {0};
+    struct stat now = {};
     stat(path, &now);
     return now.st_ino != before->st_ino || now.st_ctim.tv_sec != before->st_ctim.tv_sec ||
            now.st_ctim.tv_nsec != before->st_ctim.tv_nsec;
@@ -69,7 +69,7 @@ void symbols_refresh(Symbols *symbols)
 {
     if (g_hash_table_size(symbols->files) > MOST_OPEN_FILES)
         g_hash_table_remove_all(symbols->files);
-    g_hash_table_foreach_remove(symbols->files, has_changed, NULL);
+    g_hash_table_foreach_remove(symbols->files, has_changed, nullptr);
 }
 
 static CodeFile *open_file(Symbols *symbols, const char *path, whyseq_error **error)
@@ -79,11 +79,11 @@ static CodeFile *open_file(Symbols *symbols, const char *path, whyseq_error **er
         return file;
     Module *module = module_open(path, error);
     if (!module)
-        return NULL;
+        return nullptr;
     file = g_new0(CodeFile, 1);
     stat(path, &file->status);
     file->module = module;
-    file->names = g_hash_table_new_full(NULL, NULL, NULL, code_name_free);
+    file->names = g_hash_table_new_full(nullptr, nullptr, nullptr, code_name_free);
     g_hash_table_insert(symbols->files, g_strdup(path), file);
     return file;
 }
@@ -91,11 +91,11 @@ static CodeFile *open_file(Symbols *symbols, const char *path, whyseq_error **er
 /* c++filt comes with the linker, and unlike the C++ library it can leave the parameters out. */
 static char *demangle(Symbols *symbols, const char *symbol, whyseq_error **error)
 {
-    ProcessSetup setup = {(const char *const[]){"c++filt", "-p", NULL}, .input = STREAM_PIPE,
+    ProcessSetup setup = {(const char *const[]){"c++filt", "-p", nullptr}, .input = STREAM_PIPE,
                           .output = STREAM_PIPE};
     if (!symbols->demangler && !(symbols->demangler = process_start(&setup, error))) {
         fail_within(error, "C++ names need c++filt, from binutils: ");
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GString) line = g_string_append_c(g_string_new(symbol), '\n');
     int64_t deadline = deadline_after(DEMANGLE_SECONDS);
@@ -103,7 +103,7 @@ static char *demangle(Symbols *symbols, const char *symbol, whyseq_error **error
         process_read_line(symbols->demangler, line, deadline) == PROCESS_DONE)
         return g_strdup(line->str);
     fail(error, WHYSEQ_ERROR_SYSTEM, "c++filt gave no answer for %s", symbol);
-    return NULL;
+    return nullptr;
 }
 
 /* Drops what tools add to a name, as in "parse.part.0" or "parse@VERSION". */
@@ -119,7 +119,7 @@ static CodeName *name_place(Symbols *symbols, const char *path, CodePlace place,
     char *stem = place.function ? source_name(symbols, place.function, error)
                                 : g_filename_display_basename(path);
     if (!stem)
-        return NULL;
+        return nullptr;
     CodeName *name = g_new(CodeName, 1);
     name->stem = stem;
     if (place.line)
@@ -136,7 +136,7 @@ const CodeName *symbols_name(Symbols *symbols, const char *path, uint64_t addres
 {
     CodeFile *file = open_file(symbols, path, error);
     if (!file)
-        return NULL;
+        return nullptr;
     void *key = GSIZE_TO_POINTER(2 * address + is_branch);
     CodeName *name = g_hash_table_lookup(file->names, key);
     if (name)

@@ -20,7 +20,7 @@ static bool add_lines(GArray *tests, const CaptureOptions *options, FILE *file,
     g_autofree char *name = options->id     ? g_strdup(options->id)
                             : file == stdin ? g_strdup("stdin")
                                             : g_filename_display_basename(options->tests);
-    g_autofree char *buffer = NULL;
+    g_autofree char *buffer = nullptr;
     size_t room = 0;
     ssize_t length;
     for (uint64_t line = 1; (length = getline(&buffer, &room, file)) >= 0; line++) {
@@ -59,8 +59,8 @@ GArray *tests_read(const CaptureOptions *options, whyseq_error **error)
     g_autoptr(GArray) tests = g_array_new(false, false, sizeof(Test));
     g_array_set_clear_func(tests, test_clear);
     if (options->tests)
-        return add_file(tests, options, error) ? g_steal_pointer(&tests) : NULL;
-    Test single = {NULL, 1, g_strdup(options->id), g_strdup(options->command[0])};
+        return add_file(tests, options, error) ? g_steal_pointer(&tests) : nullptr;
+    Test single = {nullptr, 1, g_strdup(options->id), g_strdup(options->command[0])};
     g_array_append_val(tests, single);
     return g_steal_pointer(&tests);
 }

@@ -48,7 +48,7 @@ Trace *trace_new(uint64_t most_events, whyseq_error **error)
         lseek(trace->file, (off_t)TRACE_SIZE(trace->capacity) - 1, SEEK_SET) < 0 ||
         !write_all(trace->file, "", 1)) {
         fail_errno(error, "cannot create the event buffer");
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&trace);
 }
@@ -69,7 +69,7 @@ void trace_free(Trace *trace)
 static char **make_sanitizer_abort(char **environment, const char *variable)
 {
     g_autofree char *value =
-        g_strjoin(":", "abort_on_error=1", g_environ_getenv(environment, variable), NULL);
+        g_strjoin(":", "abort_on_error=1", g_environ_getenv(environment, variable), nullptr);
     return g_environ_setenv(environment, variable, value, true);
 }
 
@@ -120,7 +120,8 @@ VECTORISED static TraceEvent highest_site(const Trace *trace)
 
 static bool map_events(Trace *trace, whyseq_error **error)
 {
-    void *mapping = mmap(NULL, TRACE_SIZE(trace->capacity), PROT_READ, MAP_SHARED, trace->file, 0);
+    void *mapping =
+        mmap(nullptr, TRACE_SIZE(trace->capacity), PROT_READ, MAP_SHARED, trace->file, 0);
     if (mapping == MAP_FAILED)
         return fail_errno(error, "cannot map the event buffer (try a lower --buffer)");
     close(trace->file);
@@ -154,7 +155,7 @@ bool trace_collect(Trace *trace, whyseq_error **error)
 
 TraceSite trace_site(const Trace *trace, uint64_t number)
 {
-    return number <= trace->site_count ? TRACE_SITES(trace->mapping)[number] : (TraceSite){0};
+    return number <= trace->site_count ? TRACE_SITES(trace->mapping)[number] : (TraceSite){};
 }
 
 char *trace_text(const Trace *trace, TraceSite site)

@@ -46,7 +46,7 @@ static bool compare_output(const Execution *program, const char *expected, size_
 }
 
 static bool ask_expected_status(const Trial *trial, const Execution *program, Ruling *ruling,
-                                G_GNUC_UNUSED whyseq_error **error)
+                                [[maybe_unused]] whyseq_error **error)
 {
     int status = WEXITSTATUS(program->status), expected = (int)trial->options->expect_status;
     return status == expected || !execution_exited(program) ||
@@ -59,9 +59,9 @@ static bool ask_expected_output(const Trial *trial, const Execution *program, Ru
     g_autofree char *line = g_strdup_printf("%" PRIu64, trial->test->line);
     g_autoptr(GString) path = g_string_new(trial->options->expect_output);
     g_string_replace(path, "{}", line, 0);
-    g_autofree char *expected = NULL;
+    g_autofree char *expected = nullptr;
     size_t length;
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     if (!g_file_get_contents(path->str, &expected, &length, &cause))
         return fail(error, WHYSEQ_ERROR_SYSTEM, "--expect-output: %s", cause->message);
     return compare_output(program, expected, length, path->str, ruling, error);
@@ -70,7 +70,7 @@ static bool ask_expected_output(const Trial *trial, const Execution *program, Ru
 static bool ask_reference(const Trial *trial, const Execution *program, Ruling *ruling,
                           whyseq_error **error)
 {
-    g_auto(Execution) reference = {0};
+    g_auto(Execution) reference = {};
     if (!execute_reference(trial, &reference, error))
         return false;
     g_autofree char *ending = execution_describe(&reference);
@@ -94,7 +94,7 @@ static bool ask_judge(const Trial *trial, const Execution *program, Ruling *ruli
 {
     if (program->result == PROCESS_OVERFLOW)
         return fail_unjudged(program, error);
-    g_auto(Execution) judge = {0};
+    g_auto(Execution) judge = {};
     if (!execute_judge(trial, program, &judge, error))
         return false;
     if (execution_exited(&judge) && WEXITSTATUS(judge.status) <= 1)
@@ -126,10 +126,10 @@ bool decide_verdict(const Trial *trial, const Execution *program, const Trace *t
     }
     const CaptureOptions *options = trial->options;
     const AskOracle oracles[] = {
-        options->expect_status >= 0 ? ask_expected_status : NULL,
-        options->expect_output ? ask_expected_output : NULL,
-        options->reference ? ask_reference : NULL,
-        options->judge ? ask_judge : NULL,
+        options->expect_status >= 0 ? ask_expected_status : nullptr,
+        options->expect_output ? ask_expected_output : nullptr,
+        options->reference ? ask_reference : nullptr,
+        options->judge ? ask_judge : nullptr,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(oracles) && ruling->verdict != WHYSEQ_FAIL; i++) {
         if (!oracles[i])

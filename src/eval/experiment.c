@@ -78,7 +78,7 @@ static bool is_cancelled(void *job)
     return job_is_cancelled(job);
 }
 
-static void perform(void *context, size_t index, G_GNUC_UNUSED int worker)
+static void perform(void *context, size_t index, [[maybe_unused]] int worker)
 {
     Workshop *workshop = context;
     const Experiment *experiment = workshop->experiment;
@@ -124,8 +124,8 @@ static double standard_deviation(Spread spread)
 
 static Measurement measure(const Workshop *workshop, size_t setup, size_t learner)
 {
-    Measurement measurement = {0};
-    Spread accuracy = {0}, f1 = {0};
+    Measurement measurement = {};
+    Spread accuracy = {}, f1 = {};
     for (size_t index = learner; index < workshop->task_count; index += workshop->learner_count) {
         const Task *task = &workshop->tasks[index];
         for (size_t exam = 0; exam < task->results->len; exam++) {
@@ -195,7 +195,7 @@ static void gather_suspects(const Workshop *workshop, Evaluation *evaluation)
         const Suspect *suspect = &g_array_index(all, Suspect, index);
         Run shown = *suspect->run;
         shown.length = MIN(shown.length, STEPS_SHOWN);
-        g_autoptr(GString) place = g_string_new(NULL), events = g_string_new(NULL);
+        g_autoptr(GString) place = g_string_new(nullptr), events = g_string_new(nullptr);
         run_append_place(place, &shown);
         run_append_events(events, &shown, suspect->alphabet);
         g_string_append(events, shown.length < suspect->run->length ? " ..." : "");
@@ -213,7 +213,7 @@ static Task task_new(const Plan *plan, size_t trial_index, size_t learner)
     const Trial *trial = &g_array_index(plan->trials, Trial, trial_index);
     bool names_suspects = plan->kind == EVALUATION_COMPARISON && learner == 0 && trial->repeat == 0;
     return (Task){trial, g_array_new(false, false, sizeof(Result)),
-                  names_suspects ? g_array_new(false, false, sizeof(Suspect)) : NULL};
+                  names_suspects ? g_array_new(false, false, sizeof(Suspect)) : nullptr};
 }
 
 Evaluation *experiment_run(const Experiment *experiment, whyseq_error **error)
@@ -235,7 +235,7 @@ Evaluation *experiment_run(const Experiment *experiment, whyseq_error **error)
                          .threads_each = side_by_side ? 1 : threads};
     parallel_for(side_by_side ? threads : 1, task_count, perform, &workshop);
 
-    Evaluation *evaluation = workshop.failed ? NULL : evaluation_new(plan->kind);
+    Evaluation *evaluation = workshop.failed ? nullptr : evaluation_new(plan->kind);
     if (evaluation) {
         gather_measurements(&workshop, evaluation);
         gather_suspects(&workshop, evaluation);

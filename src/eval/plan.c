@@ -9,20 +9,20 @@
 
 const whyseq_option plan_options[] = {
     {"folds", WHYSEQ_OPTION_INTEGER, "N", "5", "Folds of cross-validation", FIELD(folds), 2, 100},
-    {"shares", WHYSEQ_OPTION_TEXT, "LIST", NULL,
+    {"shares", WHYSEQ_OPTION_TEXT, "LIST", nullptr,
      "A learning curve by percent of the runs, such as 10,20,30; with --transfer, one percent",
      FIELD(shares)},
-    {"counts", WHYSEQ_OPTION_TEXT, "LIST", NULL,
+    {"counts", WHYSEQ_OPTION_TEXT, "LIST", nullptr,
      "A learning curve by number of runs, such as 200,400", FIELD(counts)},
     {"test-count", WHYSEQ_OPTION_INTEGER, "N", "0",
      "Test a curve on N of the remaining runs; 0 is all", FIELD(test_count), 0, 1e12},
     {"repeats", WHYSEQ_OPTION_INTEGER, "N", "1", "Repeat with other splits and seeds",
      FIELD(repeats), 1, 1000},
-    {"shuffle", WHYSEQ_OPTION_FLAG, NULL, "true",
+    {"shuffle", WHYSEQ_OPTION_FLAG, nullptr, "true",
      "Train on the first runs of each verdict, as the GUI paper does", FIELD(shuffle)},
     {"transfer", WHYSEQ_OPTION_CHOICE, "none|files|lengths", "none",
      "Train on each file or run length and test on each", FIELD(transfer)},
-    {0},
+    {},
 };
 
 enum {
@@ -83,7 +83,7 @@ static Dataset *keep(Plan *plan, Dataset *view)
 
 static void add_trial(Plan *plan, const Dataset *train, unsigned repeat)
 {
-    Trial trial = {train, repeat, array_of(sizeof(Exam), NULL)};
+    Trial trial = {train, repeat, array_of(sizeof(Exam), nullptr)};
     g_array_append_val(plan->trials, trial);
 }
 
@@ -124,7 +124,7 @@ static GArray *group_runs(Plan *plan, const Dataset *runs, Transfer by, whyseq_e
         if (index == MOST_GROUPS) {
             fail(error, WHYSEQ_ERROR_LIMIT,
                  "there are over %d files or lengths to compare; use fewer", MOST_GROUPS);
-            return NULL;
+            return nullptr;
         }
         if (index == groups->len) {
             char *name =
@@ -136,7 +136,7 @@ static GArray *group_runs(Plan *plan, const Dataset *runs, Transfer by, whyseq_e
     g_array_sort(groups, compare_lengths);
     if (groups->len == 0)
         fail(error, WHYSEQ_ERROR_INPUT, "the test runs have no labels, so nothing can be measured");
-    return groups->len ? g_steal_pointer(&groups) : NULL;
+    return groups->len ? g_steal_pointer(&groups) : nullptr;
 }
 
 typedef struct {
@@ -197,7 +197,7 @@ static void add_test_files(Plan *plan, const GArray *tests, const char *train)
 static bool parse_size(const char *text, bool is_share, size_t run_count, double *wanted,
                        whyseq_error **error)
 {
-    char *end = NULL;
+    char *end = nullptr;
     double number = g_ascii_strtod(text, &end);
     end += is_share && *end == '%';
     *wanted = is_share ? number / 100 * (double)run_count : number;
@@ -211,7 +211,7 @@ static bool plan_curve(const Planner *planner, const Dataset *runs, const GArray
                        whyseq_error **error)
 {
     const PlanOptions *options = planner->options;
-    bool by_share = options->shares != NULL;
+    bool by_share = options->shares != nullptr;
     g_auto(GStrv) sizes = g_strsplit(by_share ? options->shares : options->counts, ",", -1);
     if (!sizes[0])
         return fail(error, WHYSEQ_ERROR_USAGE, "%s is empty; give numbers such as 10,20,30",
@@ -222,7 +222,7 @@ static bool plan_curve(const Planner *planner, const Dataset *runs, const GArray
         if (!parse_size(g_strstrip(*size), by_share, runs->count, &wanted, error))
             return false;
         g_autofree char *name =
-            g_strconcat(*size, by_share && !g_str_has_suffix(*size, "%") ? "%" : "", NULL);
+            g_strconcat(*size, by_share && !g_str_has_suffix(*size, "%") ? "%" : "", nullptr);
         for (unsigned repeat = 0; repeat < options->repeats; repeat++) {
             Partition parts;
             if (!partition(planner, runs, wanted, repeat, &parts, error))
@@ -327,16 +327,16 @@ static bool fill_plan(const Planner *planner, const GArray *groups, const GArray
 Plan *plan_new(const Dataset *runs, const Dataset *test, const PlanOptions *options, uint64_t seed,
                whyseq_error **error)
 {
-    if (!check_options(options, test != NULL, error))
-        return NULL;
+    if (!check_options(options, test != nullptr, error))
+        return nullptr;
     g_autoptr(Plan) plan = g_new(Plan, 1);
     *plan = (Plan){EVALUATION_COMPARISON, array_of(sizeof(Setup), clear_setup),
                    array_of(sizeof(Trial), clear_trial),
                    g_ptr_array_new_with_free_func((GDestroyNotify)whyseq_runs_free)};
     g_autoptr(GArray) groups = group_runs(plan, runs, options->transfer, error);
-    g_autoptr(GArray) tests = test ? group_runs(plan, test, TRANSFER_FILES, error) : NULL;
+    g_autoptr(GArray) tests = test ? group_runs(plan, test, TRANSFER_FILES, error) : nullptr;
     if (!groups || (test && !tests) ||
         !fill_plan(&(Planner){plan, options, seed}, groups, tests, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&plan);
 }

@@ -60,7 +60,7 @@ static void append_confusion(const Evaluation *evaluation, GString *text)
 
 void results_write_text(const Evaluation *evaluation, FILE *stream)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     append_scores(evaluation, text);
     if (evaluation->kind == EVALUATION_COMPARISON)
         append_confusion(evaluation, text);
@@ -159,7 +159,7 @@ static void append_cell(GString *text, const json_t *value)
 
 void results_write_csv(const Evaluation *evaluation, FILE *stream)
 {
-    g_autoptr(GString) header = g_string_new(NULL), rows = g_string_new(NULL);
+    g_autoptr(GString) header = g_string_new(nullptr), rows = g_string_new(nullptr);
     for (size_t index = 0; index < evaluation->measurements->len; index++) {
         g_autoptr(json_t) row = flat_json(measurement_at(evaluation, index));
         const char *key;

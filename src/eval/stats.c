@@ -73,7 +73,7 @@ static void append_labels(const Survey *survey, GString *text)
 static void write_as_text(const Stats *stats, FILE *stream)
 {
     const size_t *verdicts = stats->verdicts;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     g_string_printf(text,
                     "runs: %zu (%zu pass, %zu fail, %zu blocked, %zu unknown)\n"
                     "steps: %" G_GUINT64_FORMAT " (%u to %u a run)\nevents: %zu\nduplicates: %zu\n",

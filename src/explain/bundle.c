@@ -2,9 +2,9 @@
 
 #include "explain/phrases.h"
 
-#define MOST_NAMES 12
-#define LONGEST_NAME 40
-#define LABEL_WIDTH 22
+constexpr int MOST_NAMES = 12;
+constexpr int LONGEST_NAME = 40;
+constexpr int LABEL_WIDTH = 22;
 
 static void clear_bundle(void *bundle)
 {
@@ -33,7 +33,7 @@ GArray *bundle_edges(const Dfa *dfa, const float *traffic, const bool *drawn, ui
 
 const Bundle *bundle_of_the_rest(const GArray *bundles, uint32_t state)
 {
-    const Bundle *remainder = NULL;
+    const Bundle *remainder = nullptr;
     size_t largest = 2;
     for (guint index = 0; index < bundles->len; index++) {
         const Bundle *bundle = &g_array_index(bundles, Bundle, index);
@@ -50,7 +50,7 @@ const Bundle *bundle_of_the_rest(const GArray *bundles, uint32_t state)
 char *bundle_names(const Bundle *bundle, const Alphabet *alphabet)
 {
     const GArray *events = bundle->events;
-    GString *names = g_string_new(NULL);
+    GString *names = g_string_new(nullptr);
     size_t shown = events->len > MOST_NAMES ? MOST_NAMES - 2 : events->len, line_start = 0;
     for (size_t index = 0; index < shown; index++) {
         g_autofree char *word =

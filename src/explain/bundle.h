@@ -4,7 +4,7 @@
 #include "automata/dfa.h"
 
 /* Stands for all the states that are not drawn. */
-#define ELSEWHERE UINT32_MAX
+constexpr uint32_t ELSEWHERE = UINT32_MAX;
 
 typedef struct {
     uint32_t target;

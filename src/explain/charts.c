@@ -5,13 +5,13 @@
 #include "explain/page.h"
 #include "explain/phrases.h"
 
-#define LONGEST_LABEL 32
-#define LETTER_WIDTH 8
-#define TITLE_HEIGHT 40
+constexpr int LONGEST_LABEL = 32;
+constexpr int LETTER_WIDTH = 8;
+constexpr int TITLE_HEIGHT = 40;
 
 static GString *chart_begin(const char *title, int width, int height)
 {
-    GString *svg = g_string_new(NULL);
+    GString *svg = g_string_new(nullptr);
     width = MAX(width, LETTER_WIDTH * (int)strlen(title) + 16);
     markup(svg,
            "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"%d\" height=\"%d\" "
@@ -57,7 +57,7 @@ GString *chart_bars(const char *title, const Bar *bars, size_t count)
         if (bar->share > 0)
             add_box(svg, left, y, MAX(2, full * MIN(bar->share, 1)), 16, bar->colour);
         add_label(svg, left + full + 56, y + 8, "end", percent(bar->share).text);
-        g_autofree char *note = bar->note ? shorten(bar->note, 26) : NULL;
+        g_autofree char *note = bar->note ? shorten(bar->note, 26) : nullptr;
         if (note)
             markup(svg, "<text x=\"%d\" y=\"%d\" fill=\"#5b6777\">%s</text>\n", left + full + 66,
                    y + 12, note);
@@ -141,7 +141,7 @@ static void add_curve(GString *svg, const Axes *axes, const Curve *curve, size_t
                                           "#e69f00", "#56b4e9", "#000000"};
     const char *colour =
         curve->is_reference ? CHART_GREY : colours[position % G_N_ELEMENTS(colours)];
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     for (guint index = 0; index < curve->points->len; index++) {
         const Point *point = &g_array_index(curve->points, Point, index);
         if (isnan(point->share))

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 #define CHART_RED "#c62828"
 #define CHART_BLUE "#2563b0"

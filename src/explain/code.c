@@ -4,12 +4,12 @@
 #include "model/machine.h"
 
 /* An expression can be exponential in the states; this is already tens of kilobytes. */
-#define REGEX_SIZE_LIMIT 2000
+constexpr int REGEX_SIZE_LIMIT = 2000;
 
 static bool append_expression(const Model *model, int32_t rule, GString *text, whyseq_error **error)
 {
     g_autoptr(RegexPool) pool = regex_pool_new(alphabet_size(model->alphabet));
-    g_autoptr(whyseq_error) cause = NULL;
+    g_autoptr(whyseq_error) cause = nullptr;
     g_autoptr(Dfa) dfa = model_automaton(model, rule, SHOWN_STATE_LIMIT, &cause);
     const Regex *regex;
     if (!dfa || !regex_from_dfa(pool, dfa, REGEX_SIZE_LIMIT, &regex, &cause))

@@ -54,7 +54,7 @@ static void share_events(Comparison *comparison)
         g_array_append_val(comparison->subjects[BEFORE]->events, before[event]);
         g_array_append_val(comparison->subjects[AFTER]->events, after[event]);
         const char *name = alphabet_name(alphabet, event);
-        alphabet_add(difference->runs->alphabet, name, strlen(name), NULL);
+        alphabet_add(difference->runs->alphabet, name, strlen(name), nullptr);
     }
 }
 
@@ -85,7 +85,7 @@ static bool add_own_events(Comparison *comparison, int side, whyseq_error **erro
 static const RuleSummary *rule_of(const Subject *subject, size_t part)
 {
     const GArray *rules = subject->trained->explanation->rules;
-    return subject->by_rule ? &g_array_index(rules, RuleSummary, part) : NULL;
+    return subject->by_rule ? &g_array_index(rules, RuleSummary, part) : nullptr;
 }
 
 static bool same_sentence(const RuleSummary *left, const RuleSummary *right)
@@ -126,7 +126,7 @@ static void compare_part(Comparison *comparison, int side, size_t part)
         return;
     if (subject->by_rule)
         g_ptr_array_add(difference->own_rules[side], rule_of(subject, part)->sentence);
-    g_autoptr(GArray) events = NULL;
+    g_autoptr(GArray) events = nullptr;
     Search search = {.target = dfa,
                      .judge = other,
                      .owner = subject,
@@ -176,10 +176,10 @@ Difference *difference_new(const whyseq_model *before, const whyseq_model *after
                            const CheckOptions *options, const Job *job, whyseq_error **error)
 {
     g_autoptr(Subject) first = subject_new(before, options, job, error);
-    g_autoptr(Subject) second = first ? subject_new(after, options, job, error) : NULL;
+    g_autoptr(Subject) second = first ? subject_new(after, options, job, error) : nullptr;
     if (!second) {
         fail_within(error, "the %s model: ", first ? "second" : "first");
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Difference) difference = g_new(Difference, 1);
     *difference = (Difference){
@@ -193,5 +193,5 @@ Difference *difference_new(const whyseq_model *before, const whyseq_model *after
     Comparison comparison = {difference, {first, second}, options, job};
     bool compared = compare(&comparison, error);
     whyseq_error_free(comparison.first_obstacle);
-    return compared ? g_steal_pointer(&difference) : NULL;
+    return compared ? g_steal_pointer(&difference) : nullptr;
 }

@@ -15,7 +15,7 @@ static const char *reason_of(const Difference *difference, const Disagreement *d
     if (judgement->verdict == WHYSEQ_UNKNOWN)
         return "the model never saw this event tried";
     return verdict_is_bad(judgement->verdict) ? rule_sentence(difference->models[side], judgement)
-                                              : NULL;
+                                              : nullptr;
 }
 
 static void append_sentence(GString *text, const char *sentence)
@@ -58,7 +58,7 @@ static void append_disagreement(GString *text, const Difference *difference,
 
 void difference_write_text(const Difference *difference, FILE *stream)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     append_list(text, "Events gained", difference->own_events[AFTER], '+', append_word);
     append_list(text, "Events lost", difference->own_events[BEFORE], '-', append_word);
     append_list(text, "Rules gained", difference->own_rules[AFTER], '+', append_sentence);

@@ -6,15 +6,15 @@
 
 #define RED "\"#c62828\""
 /* In bytes. Graphviz refuses a string of 16 KiB, and escapes take room. */
-#define LONGEST_LABEL 2000
+constexpr int LONGEST_LABEL = 2000;
 /* Above this many states, edges to one shared end would cross the whole picture. */
-#define SHARED_END_LIMIT 5
+constexpr int SHARED_END_LIMIT = 5;
 /* Above this many arrows, a picture is a tangle. It then keeps an arrow into each state and a few
  * heavy ones, and writes each other step inside the state that it leaves. */
-#define TANGLE_LIMIT 36
-#define MOST_EXTRA_ARROWS 10
-#define HEAVY 0.3
-#define VERY_HEAVY 0.7
+constexpr int TANGLE_LIMIT = 36;
+constexpr int MOST_EXTRA_ARROWS = 10;
+constexpr double HEAVY = 0.3;
+constexpr double VERY_HEAVY = 0.7;
 
 typedef struct {
     const Drawing *drawing;
@@ -89,7 +89,7 @@ static void append_node(Canvas *canvas, uint32_t state, uint32_t source, const c
     GString *text = canvas->text;
     g_autofree char *id = node_id(canvas, state, source);
     g_autofree char *name = state_name(canvas, state);
-    g_autofree char *label = g_strconcat(name, steps, NULL);
+    g_autofree char *label = g_strconcat(name, steps, nullptr);
     g_string_append_printf(text, "  %s [label=", id);
     dot_append_label(text, label, *steps ? SIZE_MAX : 0);
     if (*steps || is_bad_end(canvas, state))
@@ -138,7 +138,7 @@ static void append_state(Canvas *canvas, uint32_t state)
     const Drawing *drawing = canvas->drawing;
     g_autoptr(GArray) bundles = bundle_edges(drawing->dfa, canvas->traffic, canvas->drawn, state);
     const Bundle *rest = bundle_of_the_rest(bundles, state);
-    g_autoptr(GString) steps = g_string_new(NULL);
+    g_autoptr(GString) steps = g_string_new(nullptr);
     guint untaken = 0;
     for (guint index = 0; !is_bad_end(canvas, state) && index < bundles->len; index++) {
         const Bundle *bundle = &g_array_index(bundles, Bundle, index);
@@ -172,8 +172,9 @@ static void weigh_bundles(Canvas *canvas)
     const Dfa *dfa = canvas->drawing->dfa;
     g_autoptr(GArray) weights = g_array_new(true, true, sizeof(double));
     for (uint32_t state = 0; state < dfa->state_count; state++) {
-        g_autoptr(GArray) bundles =
-            canvas->drawn[state] ? bundle_edges(dfa, canvas->traffic, canvas->drawn, state) : NULL;
+        g_autoptr(GArray) bundles = canvas->drawn[state]
+                                        ? bundle_edges(dfa, canvas->traffic, canvas->drawn, state)
+                                        : nullptr;
         for (guint index = 0; bundles && index < bundles->len; index++)
             if (g_array_index(bundles, Bundle, index).target != state)
                 g_array_append_val(weights, g_array_index(bundles, Bundle, index).traffic);
@@ -188,7 +189,7 @@ static void weigh_bundles(Canvas *canvas)
 unsigned dot_append_automaton(GString *text, const Drawing *drawing)
 {
     const Dfa *dfa = drawing->dfa;
-    g_autofree float *estimate = dfa->traffic ? NULL : estimate_traffic(dfa, drawing->trained);
+    g_autofree float *estimate = dfa->traffic ? nullptr : estimate_traffic(dfa, drawing->trained);
     const float *traffic = estimate ? estimate : dfa->traffic;
     g_autofree bool *drawn = choose_busiest_states(dfa, traffic, drawing->most_states);
     g_autofree bool *entered = g_new0(bool, dfa->state_count);

@@ -21,13 +21,13 @@ json_t *json_from_strings(const GPtrArray *strings)
 static json_t *rule_to_json(const RankedRule *ranked, const Alphabet *alphabet)
 {
     const RuleSummary *rule = ranked->summary;
-    return json_pack("{sI ss ss ss? sI sI so so so}", "rule", (json_int_t)ranked->number,
-                     "sentence", rule->sentence, "verdict", whyseq_verdict_name(rule->verdict),
-                     "event", rule->event == NO_EVENT ? NULL : alphabet_name(alphabet, rule->event),
-                     "held", (json_int_t)rule->held, "exceptions", (json_int_t)rule->exceptions,
-                     "precision", json_real_or_null(rule_precision(rule)), "coverage",
-                     json_real_or_null(rule->coverage), "example",
-                     json_from_events(rule->example, rule->example_length, alphabet));
+    return json_pack(
+        "{sI ss ss ss? sI sI so so so}", "rule", (json_int_t)ranked->number, "sentence",
+        rule->sentence, "verdict", whyseq_verdict_name(rule->verdict), "event",
+        rule->event == NO_EVENT ? nullptr : alphabet_name(alphabet, rule->event), "held",
+        (json_int_t)rule->held, "exceptions", (json_int_t)rule->exceptions, "precision",
+        json_real_or_null(rule_precision(rule)), "coverage", json_real_or_null(rule->coverage),
+        "example", json_from_events(rule->example, rule->example_length, alphabet));
 }
 
 static json_t *tallies_to_json(const whyseq_model *trained)
@@ -57,7 +57,7 @@ static int append_chunk(const char *chunk, size_t size, void *text)
     return 0;
 }
 
-bool explain_as_json(const Overview *overview, GString *text, G_GNUC_UNUSED whyseq_error **error)
+bool explain_as_json(const Overview *overview, GString *text, [[maybe_unused]] whyseq_error **error)
 {
     const whyseq_model *trained = overview->trained;
     json_t *runs = json_object(), *coverage = json_object();

@@ -16,7 +16,7 @@ static int stronger_first(const void *first, const void *second)
 
 const Model *readable_part_of(const Model *model)
 {
-    return model->learner->readable_part ? model->learner->readable_part(model) : NULL;
+    return model->learner->readable_part ? model->learner->readable_part(model) : nullptr;
 }
 
 Overview overview_new(const whyseq_model *trained, const Job *job)
@@ -112,8 +112,8 @@ bool overview_require_automata(const Overview *overview, const char *form, whyse
 Dfa *overview_automaton(const Overview *overview)
 {
     if (!overview_is_one_automaton(overview))
-        return NULL;
-    return model_automaton(overview->finite, WHOLE_MODEL, SHOWN_STATE_LIMIT, NULL);
+        return nullptr;
+    return model_automaton(overview->finite, WHOLE_MODEL, SHOWN_STATE_LIMIT, nullptr);
 }
 
 Run rule_example(const RuleSummary *rule)

@@ -4,7 +4,7 @@
 #include "model/trained.h"
 
 /* The most states of an automaton that is built only to be shown. */
-#define SHOWN_STATE_LIMIT 100000
+constexpr int SHOWN_STATE_LIMIT = 100000;
 
 typedef struct {
     const RuleSummary *summary;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Appends HTML or SVG. The format is markup; whatever the arguments hold stays text. */
 void markup(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -19,7 +19,7 @@ const char *verdict_adjective(whyseq_verdict verdict)
 
 static char *describe_training(const whyseq_model *trained)
 {
-    g_autoptr(GString) counts = g_string_new(NULL);
+    g_autoptr(GString) counts = g_string_new(nullptr);
     size_t total = 0, events = alphabet_size(trained->alphabet);
     for (int verdict = WHYSEQ_PASS; verdict < WHYSEQ_VERDICT_COUNT; verdict++) {
         if (trained->run_counts[verdict])
@@ -102,14 +102,14 @@ char *shorten(const char *name, long most_letters)
     if (g_utf8_strlen(valid, -1) <= most_letters)
         return g_steal_pointer(&valid);
     *g_utf8_offset_to_pointer(valid, most_letters - 1) = 0;
-    return g_strconcat(valid, "…", NULL);
+    return g_strconcat(valid, "…", nullptr);
 }
 
 char *describe_run(const Run *run, const Alphabet *alphabet)
 {
     if (!run->length)
         return g_strdup("(no events)");
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     Run shown = *run;
     if (run->length > SHOWN_EVENTS + 2) {
         uint32_t skipped = run->length - SHOWN_EVENTS;

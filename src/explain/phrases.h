@@ -4,7 +4,7 @@
 #include "explain/overview.h"
 
 /* Of a long run, only the last so many are shown. */
-#define SHOWN_EVENTS 24
+constexpr int SHOWN_EVENTS = 24;
 
 typedef struct {
     char text[24];

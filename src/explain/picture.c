@@ -5,9 +5,9 @@
 #include "explain/explain.h"
 #include "model/machine.h"
 
-#define TITLE_WIDTH 28
-#define LEGEND_WIDTH 70
-#define DRAWING_SECONDS 60
+constexpr int TITLE_WIDTH = 28;
+constexpr int LEGEND_WIDTH = 70;
+constexpr int DRAWING_SECONDS = 60;
 
 /* The limits on passes keep a dense automaton from taking minutes. */
 static const char preamble[] =
@@ -51,7 +51,7 @@ static bool sheet_draw(Sheet *sheet, const RankedRule *rule, whyseq_error **erro
 
 static void sheet_end(const Sheet *sheet, bool with_legend)
 {
-    g_autoptr(GString) legend = g_string_new(NULL);
+    g_autoptr(GString) legend = g_string_new(nullptr);
     if (sheet->largest > sheet->overview->most_states)
         g_string_append_printf(legend,
                                "\nOnly the %u busiest states are drawn; … stands for the rest.",
@@ -79,11 +79,11 @@ static void sheet_draw_framed(Sheet *sheet, const RankedRule *rule)
     g_string_append_printf(
         sheet->text,
         " subgraph cluster_%zu {\n  graph [style=rounded color=\"#d5dbe4\" margin=12]\n", number);
-    g_autoptr(GString) title = g_string_new(NULL);
+    g_autoptr(GString) title = g_string_new(nullptr);
     if (!sheet->overview->one_rule)
         g_string_printf(title, "Rule %zu\n", number);
     g_string_append(title, rule->summary->sentence);
-    g_autoptr(whyseq_error) error = NULL;
+    g_autoptr(whyseq_error) error = nullptr;
     if (sheet_draw(sheet, rule, &error))
         g_string_append_printf(sheet->text, "  title%zu -> s%zu_0 [style=invis weight=8]\n", number,
                                number);
@@ -101,7 +101,7 @@ bool explain_as_dot(const Overview *overview, GString *text, whyseq_error **erro
     if (!overview_require_automata(overview, "picture", error))
         return false;
     Sheet sheet = sheet_begin(overview, text);
-    if (!overview->finite_rule_count && !sheet_draw(&sheet, NULL, error))
+    if (!overview->finite_rule_count && !sheet_draw(&sheet, nullptr, error))
         return false;
     /* From left to right, dot stacks frames upwards. */
     for (size_t position = overview->rule_count; position-- > 0;)
@@ -114,7 +114,7 @@ bool explain_as_dot(const Overview *overview, GString *text, whyseq_error **erro
 /* Appends the <svg> element, without the prologue that names a document type on the web. */
 static bool run_dot(const GString *graph, const Job *job, GString *svg, whyseq_error **error)
 {
-    ProcessSetup setup = {.arguments = (const char *const[]){"dot", "-Tsvg", NULL},
+    ProcessSetup setup = {.arguments = (const char *const[]){"dot", "-Tsvg", nullptr},
                           .input = STREAM_PIPE,
                           .output = STREAM_PIPE,
                           .errors = STREAM_NULL,
@@ -125,7 +125,7 @@ static bool run_dot(const GString *graph, const Job *job, GString *svg, whyseq_e
     int64_t deadline = deadline_after(DRAWING_SECONDS);
     process_write(process, graph->str, graph->len, deadline);
     process_close_input(process);
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     size_t start = svg->len;
     while (process_read_line(process, line, deadline) == PROCESS_DONE)
         if (svg->len > start || g_str_has_prefix(line->str, "<svg"))
@@ -145,14 +145,14 @@ static bool run_dot(const GString *graph, const Job *job, GString *svg, whyseq_e
 
 bool explain_as_svg(const Overview *overview, GString *text, whyseq_error **error)
 {
-    g_autoptr(GString) graph = g_string_new(NULL);
+    g_autoptr(GString) graph = g_string_new(nullptr);
     return explain_as_dot(overview, graph, error) && run_dot(graph, overview->job, text, error);
 }
 
 uint32_t picture_append_svg(const Overview *overview, const RankedRule *rule, GString *svg,
                             whyseq_error **error)
 {
-    g_autoptr(GString) graph = g_string_new(NULL);
+    g_autoptr(GString) graph = g_string_new(nullptr);
     Sheet sheet = sheet_begin(overview, graph);
     if (!sheet_draw(&sheet, rule, error))
         return 0;

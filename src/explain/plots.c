@@ -33,7 +33,7 @@ GString *plot_comparison(const Evaluation *evaluation)
     for (guint index = 0; index < count; index++) {
         const Measurement *measured = measurement_at(evaluation, index);
         whyseq_scores scores = whyseq_quality_scores(&measured->quality);
-        const char *note = count > learners->len ? measured->test : NULL;
+        const char *note = count > learners->len ? measured->test : nullptr;
         Bar pair[] = {{measured->learner, scores.accuracy, CHART_BLUE, note},
                       {BASELINE, scores.baseline, CHART_GREY, note}};
         g_array_append_vals(bars, pair, (index + 1) % learners->len ? 1 : 2);

@@ -20,8 +20,8 @@ static void add_chart(GString *page, GString *svg, const char *name)
 
 static void add_comparison(const Evaluation *evaluation, GString *page)
 {
-    const char *best = NULL;
-    whyseq_scores scores = {0};
+    const char *best = nullptr;
+    whyseq_scores scores = {};
     for (guint index = 0; index < evaluation->measurements->len; index++) {
         const Measurement *measured = measurement_at(evaluation, index);
         whyseq_scores own = whyseq_quality_scores(&measured->quality);
@@ -96,7 +96,7 @@ static void add_table(const Evaluation *evaluation, GString *page)
 
 void report_add_confusion(GString *page, const char *title, const whyseq_quality *quality)
 {
-    bool recorded[WHYSEQ_VERDICT_COUNT] = {0}, named[WHYSEQ_VERDICT_COUNT] = {0};
+    bool recorded[WHYSEQ_VERDICT_COUNT] = {}, named[WHYSEQ_VERDICT_COUNT] = {};
     for (int row = 0; row < WHYSEQ_VERDICT_COUNT; row++)
         for (int column = 0; column < WHYSEQ_VERDICT_COUNT; column++)
             if (quality->confusion[row][column])
@@ -162,7 +162,7 @@ static void add_suspects(const GArray *suspects, GString *page)
 void evaluation_write_html(const Evaluation *evaluation, FILE *stream)
 {
     g_autoptr(GPtrArray) learners = evaluation_learners(evaluation);
-    g_autoptr(GString) page = g_string_new(NULL);
+    g_autoptr(GString) page = g_string_new(nullptr);
     page_begin(page, "How well verdicts can be predicted");
     page_add_sentences(page, evaluation->notes);
     if (learners->len) {

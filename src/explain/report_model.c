@@ -8,10 +8,10 @@
 #include "explain/picture.h"
 #include "explain/report.h"
 
-#define MOST_PICTURES 40
-#define MOST_STATES_OF_A_RULE 16
-#define MOST_STATES_UNFOLDED 5
-#define MOST_BARS 20
+constexpr int MOST_PICTURES = 40;
+constexpr int MOST_STATES_OF_A_RULE = 16;
+constexpr int MOST_STATES_UNFOLDED = 5;
+constexpr int MOST_BARS = 20;
 
 static void add_tiles(const Overview *overview, GString *page)
 {
@@ -38,8 +38,8 @@ static void add_tiles(const Overview *overview, GString *page)
 
 static void add_picture(const Overview *overview, const RankedRule *rule, GString *page)
 {
-    g_autoptr(GString) svg = g_string_new(NULL);
-    g_autoptr(whyseq_error) error = NULL;
+    g_autoptr(GString) svg = g_string_new(nullptr);
+    g_autoptr(whyseq_error) error = nullptr;
     g_autofree char *name =
         rule ? g_strdup_printf("rule-%zu", rule->number) : g_strdup("automaton");
     uint32_t states = picture_append_svg(overview, rule, svg, &error);
@@ -120,7 +120,7 @@ static void add_automaton(const Overview *overview, GString *page)
                "verdict.</p>\n",
                overview->finite->learner->name);
     markup(page, "<div class=\"card large\">\n");
-    add_picture(overview, NULL, page);
+    add_picture(overview, nullptr, page);
     markup(page, "</div>\n");
 }
 
@@ -162,7 +162,7 @@ static void add_blocked_events(const whyseq_model *trained, GString *page)
     markup(page, "</div>\n");
 }
 
-bool explain_as_html(const Overview *overview, GString *page, G_GNUC_UNUSED whyseq_error **error)
+bool explain_as_html(const Overview *overview, GString *page, [[maybe_unused]] whyseq_error **error)
 {
     const whyseq_model *trained = overview->trained;
     page_begin(page, !trained->run_counts[WHYSEQ_FAIL]      ? "Why runs get blocked"

@@ -7,7 +7,7 @@
 #include "automata/state_set.h"
 #include "automata/trail.h"
 
-#define MOST_BYTES ((size_t)1 << 28)
+constexpr size_t MOST_BYTES = (size_t)1 << 28;
 
 typedef struct {
     const Dfa *dfa;
@@ -136,7 +136,7 @@ static bool shortest_answer(const Product *product, GArray **answer, whyseq_erro
                 g_array_append_val(trail, step);
         }
     }
-    *answer = found ? trail_events((const TrailStep *)trail->data, trail->len - 1) : NULL;
+    *answer = found ? trail_events((const TrailStep *)trail->data, trail->len - 1) : nullptr;
     return true;
 }
 
@@ -149,21 +149,21 @@ static Subject *objector(const Search *search, const GArray *events, Judgement *
     if (judgement->verdict >= target->verdicts[end])
         return search->judge;
     if (!search->owner)
-        return NULL;
+        return nullptr;
     whyseq_verdict judged = judgement->verdict;
     *judgement = subject_judge(search->owner, events);
     bool early =
         judgement->verdict == WHYSEQ_BLOCKED && judgement->step && judgement->step < events->len;
-    return early || judgement->verdict == judged ? search->owner : NULL;
+    return early || judgement->verdict == judged ? search->owner : nullptr;
 }
 
 static bool take_in(Product *product, Subject *subject, int32_t rule, whyseq_error **error)
 {
     size_t part = subject->by_rule ? (size_t)rule : 0;
-    const Dfa *dfa = part < subject->part_count ? subject_part(subject, part, error) : NULL;
+    const Dfa *dfa = part < subject->part_count ? subject_part(subject, part, error) : nullptr;
     for (guint index = 1; dfa && index < product->members->len; index++)
         if (member_at(product, index)->dfa == dfa)
-            dfa = NULL;
+            dfa = nullptr;
     if (!dfa)
         return fail(error, WHYSEQ_ERROR_LIMIT, "the model's rules do not account for a verdict");
     add_member(product, dfa, subject == product->search->owner);
@@ -180,7 +180,7 @@ bool search_run(const Search *search, GArray **events, whyseq_error **error)
     add_member(&product, search->target, false);
     while (shortest_answer(&product, events, error)) {
         Judgement judgement;
-        Subject *subject = *events ? objector(search, *events, &judgement) : NULL;
+        Subject *subject = *events ? objector(search, *events, &judgement) : nullptr;
         if (!subject)
             return true;
         g_array_unref(g_steal_pointer(events));

@@ -4,7 +4,7 @@
 #include "model/machine.h"
 
 /* Building an automaton is not lazy, so even a small bound on searches leaves room for it. */
-#define LEAST_PART_LIMIT 100000
+constexpr int LEAST_PART_LIMIT = 100000;
 
 Subject *subject_new(const whyseq_model *trained, const CheckOptions *options, const Job *job,
                      whyseq_error **error)
@@ -12,14 +12,14 @@ Subject *subject_new(const whyseq_model *trained, const CheckOptions *options, c
     g_auto(Overview) overview = overview_new(trained, job);
     if (!overview.finite) {
         fail_unreadable(trained->model, "automaton to search", error);
-        return NULL;
+        return nullptr;
     }
     if (overview.finite != trained->model && !options->rules_only) {
         fail(error, WHYSEQ_ERROR_UNSUPPORTED,
              "rules do not alone decide in this `%s` model, so it cannot be searched. Examine just "
              "its rules with --rules-only, or learn the same runs with --learner rules",
              trained->model->learner->name);
-        return NULL;
+        return nullptr;
     }
     overview_note_part(&overview, overview.finite);
     Subject *subject = g_new(Subject, 1);
@@ -51,7 +51,7 @@ static Dfa *restrict_to(const Dfa *dfa, const GArray *events, whyseq_error **err
 {
     g_autoptr(Dfa) result = dfa_new(dfa->state_count, events->len, error);
     if (!result)
-        return NULL;
+        return nullptr;
     result->start = dfa->start;
     memcpy(result->verdicts, dfa->verdicts, dfa->state_count);
     for (size_t state = 0; state < dfa->state_count; state++)
@@ -66,7 +66,7 @@ const Dfa *subject_part(Subject *subject, size_t part, whyseq_error **error)
     if (!subject->parts[part]) {
         int32_t rule = subject->by_rule ? (int32_t)part : WHOLE_MODEL;
         g_autoptr(Dfa) dfa = model_automaton(subject->model, rule, subject->state_limit, error);
-        subject->parts[part] = dfa ? restrict_to(dfa, subject->events, error) : NULL;
+        subject->parts[part] = dfa ? restrict_to(dfa, subject->events, error) : nullptr;
     }
     return subject->parts[part];
 }

@@ -16,7 +16,7 @@ static void append_rule(GString *text, const RankedRule *rule, const Alphabet *a
     }
 }
 
-bool explain_as_text(const Overview *overview, GString *text, G_GNUC_UNUSED whyseq_error **error)
+bool explain_as_text(const Overview *overview, GString *text, [[maybe_unused]] whyseq_error **error)
 {
     if (!overview->one_rule) {
         g_autoptr(GPtrArray) sentences = describe_model(overview);

@@ -1,7 +1,7 @@
 #include "explain/traffic.h"
 
-#define SHORTEST_WALK 4
-#define LONGEST_WALK 32
+constexpr int SHORTEST_WALK = 4;
+constexpr int LONGEST_WALK = 32;
 
 float *estimate_traffic(const Dfa *dfa, const whyseq_model *trained)
 {

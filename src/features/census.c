@@ -82,7 +82,7 @@ static void report(GArray *findings, Column column, Sums sums, double weight)
 static Sums sums_of_pair(const Totals *totals, size_t row, size_t column)
 {
     const size_t terms[] = {0, column, row * totals->side, row * totals->side + column};
-    Sums total = {0};
+    Sums total = {};
     for (size_t term = 0; term < G_N_ELEMENTS(terms); term++) {
         const Sums *part = &totals->cells[terms[term]];
         total = (Sums){total.sum + part->sum, total.square + part->square,

@@ -42,7 +42,7 @@ static void merge_runs(Examples *examples, const Dataset *runs, uint64_t seed)
     examples->example_of_run = g_new(uint32_t, runs->count);
 
     g_autofree uint8_t *folds = split_into_folds(runs, EXAMPLE_FOLDS, seed);
-    uint32_t twins[2] = {0}; /* The passing and the bad example with the current events. */
+    uint32_t twins[2] = {}; /* The passing and the bad example with the current events. */
     for (size_t index = 0; index < runs->count; index++) {
         const Run *run = &runs->runs[index];
         if (index == 0 || !run_same_events(run, run - 1))
@@ -57,7 +57,7 @@ static void merge_runs(Examples *examples, const Dataset *runs, uint64_t seed)
         add_prefixes(examples);
 }
 
-static void extract_block(void *context, size_t block, G_GNUC_UNUSED int worker)
+static void extract_block(void *context, size_t block, [[maybe_unused]] int worker)
 {
     Examples *examples = context;
     size_t start = block * BLOCK;
@@ -72,7 +72,7 @@ Examples *examples_new(const Dataset *runs, const whyseq_settings *settings,
 {
     FeatureSet set;
     if (!feature_set_read(settings, &set, error))
-        return NULL;
+        return nullptr;
     g_autoptr(Examples) examples = g_new0(Examples, 1);
     examples->bad_verdict = dataset_bad_verdict(runs);
     merge_runs(examples, runs, job->seed);
@@ -88,9 +88,9 @@ Examples *examples_new(const Dataset *runs, const whyseq_settings *settings,
     examples->vectors = allocate_large(MAX(examples->count, 1) * examples->map->width,
                                        sizeof(float), "the feature vectors", error);
     if (!examples->vectors)
-        return NULL;
+        return nullptr;
     parallel_for(job->threads, (examples->count + BLOCK - 1) / BLOCK, extract_block, examples);
-    feature_map_fit_scale(examples->map, options->scale, options->keep_distances ? copies : NULL,
+    feature_map_fit_scale(examples->map, options->scale, options->keep_distances ? copies : nullptr,
                           examples->vectors, examples->weights, examples->count);
     return g_steal_pointer(&examples);
 }
@@ -110,7 +110,7 @@ void examples_free(Examples *examples)
 
 double examples_balance(const Examples *examples)
 {
-    double totals[2] = {0};
+    double totals[2] = {};
     for (size_t index = 0; index < examples->count; index++)
         totals[example_is_bad(examples, index)] += examples->weights[index];
     return totals[0] > 0 && totals[1] > 0 ? totals[0] / totals[1] : 1;

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "features/feature_set.h"
 
-#define MOST_COLUMNS 65536
+constexpr int MOST_COLUMNS = 65536;
 
 typedef enum {
     SCALE_ROOT,     /* The signed square root, then as SCALE_RANGE. */

@@ -63,7 +63,8 @@ static bool load_set(const json_t *json, FeatureSet *set, whyseq_error **error)
     const char *names = json_string_value(json_object_get(json, "names"));
     int64_t window;
     return field_integer(json, "window", 1, MOST_WINDOW, &window, error) &&
-           ((names && feature_set_parse(names, window, set, NULL)) || fail_field(error, "names"));
+           ((names && feature_set_parse(names, window, set, nullptr)) ||
+            fail_field(error, "names"));
 }
 
 FeatureMap *feature_map_load(const json_t *json, size_t event_count, whyseq_error **error)
@@ -72,9 +73,9 @@ FeatureMap *feature_map_load(const json_t *json, size_t event_count, whyseq_erro
     int64_t count;
     if (!load_set(json, &set, error) ||
         !field_integer(json, "count", 0, MOST_COLUMNS, &count, error))
-        return NULL;
+        return nullptr;
     g_autoptr(FeatureMap) map = feature_map_new(&set, event_count, count);
     if (!load_columns(json, map, error) || !load_scale(json, map, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&map);
 }

@@ -14,7 +14,7 @@ const whyseq_option feature_options[] = {
      offsetof(FeatureOptions, names)},
     {"window", WHYSEQ_OPTION_INTEGER, "W", "8", "How many of a run's last events x0 holds",
      offsetof(FeatureOptions, window), 1, MOST_WINDOW},
-    {0},
+    {},
 };
 
 static const Extractor *find_extractor(const char *name, whyseq_error **error)
@@ -27,7 +27,7 @@ static const Extractor *find_extractor(const char *name, whyseq_error **error)
     g_autofree char *known = feature_set_names(&all);
     fail(error, WHYSEQ_ERROR_USAGE, "there are no features called \"%s\"; choose among %s", name,
          known);
-    return NULL;
+    return nullptr;
 }
 
 static void add_once(FeatureSet *set, const Extractor *extractor)
@@ -64,7 +64,7 @@ bool feature_set_read(const whyseq_settings *settings, FeatureSet *set, whyseq_e
 
 char *feature_set_names(const FeatureSet *set)
 {
-    const char *names[MOST_EXTRACTORS + 1] = {0};
+    const char *names[MOST_EXTRACTORS + 1] = {};
     for (size_t index = 0; index < set->count; index++)
         names[index] = set->extractors[index]->name;
     return g_strjoinv(",", (char **)names);

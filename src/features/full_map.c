@@ -13,7 +13,7 @@ FullMap *full_map_new(const FeatureSet *set, const Alphabet *alphabet, whyseq_er
              "%zu distinct events are too many to list every pair (the limit is %d); take ids and "
              "timestamps out of the names, or use --features basic,repeats,x0",
              event_count, MOST_PAIRED_EVENTS);
-        return NULL;
+        return nullptr;
     }
     FullMap *map = g_new(FullMap, 1);
     *map = (FullMap){*set, alphabet_sorted(alphabet), g_new(bool, event_count + 1)};
@@ -86,7 +86,7 @@ static bool renumber(const FullMap *map, const Run *run, const Alphabet *alphabe
         events[index] = alphabet_find(map->alphabet, name, strlen(name));
         if (events[index] != NO_EVENT)
             continue;
-        g_autoptr(GString) place = g_string_new(NULL);
+        g_autoptr(GString) place = g_string_new(nullptr);
         run_append_place(place, run);
         return fail(error, WHYSEQ_ERROR_INPUT,
                     "%s: the event %s has no columns; take the columns from runs that hold it",

@@ -71,7 +71,7 @@ void profile_read(Profile *profile, const Run *run)
 {
     for (size_t slot = 1; slot < profile->slot_count; slot++) {
         profile->slots[profile->events[slot]] = ABSENT;
-        profile->occurrences[profile->events[slot]] = (Occurrences){0};
+        profile->occurrences[profile->events[slot]] = (Occurrences){};
     }
     profile->run = run;
     find_occurrences(profile, run);

@@ -43,7 +43,7 @@ void profile_read(Profile *profile, const Run *run);
 
 static inline Occurrences profile_occurrences(const Profile *profile, size_t slot)
 {
-    return slot == ABSENT ? (Occurrences){0} : profile->occurrences[profile->events[slot]];
+    return slot == ABSENT ? (Occurrences){} : profile->occurrences[profile->events[slot]];
 }
 
 /* The slot of the event at `index`, from 0. */

@@ -70,7 +70,7 @@ typedef struct {
     GArray *findings[MOST_EXTRACTORS];
 } Candidates;
 
-static void count_part(void *context, size_t part, G_GNUC_UNUSED int worker)
+static void count_part(void *context, size_t part, [[maybe_unused]] int worker)
 {
     Candidates *candidates = context;
     candidates->findings[part] =
@@ -111,7 +111,7 @@ static int most_relevant_first(const void *left_item, const void *right_item)
  */
 static void keep_most_relevant(Candidates *candidates, size_t most)
 {
-    size_t parts = candidates->set->count, quotas[MOST_EXTRACTORS] = {0};
+    size_t parts = candidates->set->count, quotas[MOST_EXTRACTORS] = {};
     for (size_t part = 0, taken = 0; taken < most; part = (part + 1) % parts)
         if (quotas[part] < candidates->findings[part]->len) {
             quotas[part]++;
@@ -138,7 +138,7 @@ static FeatureMap *map_of(const Candidates *candidates, size_t count)
 
 static Selection choose(Candidates *candidates, size_t most, const Job *job)
 {
-    Selection selection = {0};
+    Selection selection = {};
     for (size_t part = 0; part < candidates->set->count; part++)
         selection.varying_columns += candidates->findings[part]->len;
     GArray *copies = drop_duplicates(candidates);

@@ -24,7 +24,7 @@ static bool take_start(Line *line, Draft *draft, whyseq_error **error)
                 "another format with --from");
 }
 
-static bool finish(Draft *draft, G_GNUC_UNUSED const Alphabet *alphabet, whyseq_error **error)
+static bool finish(Draft *draft, [[maybe_unused]] const Alphabet *alphabet, whyseq_error **error)
 {
     return draft->stated_number == draft->run.length ||
            fail(error, WHYSEQ_ERROR_INPUT,
@@ -35,17 +35,17 @@ static bool finish(Draft *draft, G_GNUC_UNUSED const Alphabet *alphabet, whyseq_
 static bool is_header(Line line)
 {
     uint64_t run_count;
-    return take_header(&line, &run_count, NULL);
+    return take_header(&line, &run_count, nullptr);
 }
 
 static bool is_run(Line line)
 {
     Draft draft;
-    if (!take_start(&line, &draft, NULL))
+    if (!take_start(&line, &draft, nullptr))
         return false;
     uint64_t length = 0;
-    g_auto(EventBuffer) buffer = {0};
-    for (Word word; line.at < line.end && line_take_word(&line, &buffer, &word, NULL);)
+    g_auto(EventBuffer) buffer = {};
+    for (Word word; line.at < line.end && line_take_word(&line, &buffer, &word, nullptr);)
         length++;
     return length == draft.stated_number;
 }
@@ -72,7 +72,7 @@ static void write_header(const Dataset *runs, GString *text)
 }
 
 static bool write_run(const Run *run, const Alphabet *alphabet, GString *text,
-                      G_GNUC_UNUSED whyseq_error **error)
+                      [[maybe_unused]] whyseq_error **error)
 {
     g_string_append_printf(text, "%s %u", labels[run->verdict], run->length);
     append_unmarked_events(text, run, alphabet);

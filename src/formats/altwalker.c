@@ -35,8 +35,8 @@ static bool take_step(JsonText *json, Walk *walk, Run *run, whyseq_error **error
 static bool take_list(JsonText *json, Walk *walk, Run *run, whyseq_error **error)
 {
     if (!json_text_take(json, '['))
-        return json_text_fail(json, NULL, expectation, error);
-    run->line = json_text_line(json, NULL);
+        return json_text_fail(json, nullptr, expectation, error);
+    run->line = json_text_line(json, nullptr);
     if (json_text_take(json, ']'))
         return true;
     do {
@@ -44,7 +44,7 @@ static bool take_list(JsonText *json, Walk *walk, Run *run, whyseq_error **error
             return false;
     } while (json_text_take(json, ','));
     return json_text_take(json, ']') ||
-           json_text_fail(json, NULL, "the JSON is cut short, or lacks a comma or ]", error);
+           json_text_fail(json, nullptr, "the JSON is cut short, or lacks a comma or ]", error);
 }
 
 static bool take_lists(JsonText *json, whyseq_error **error)
@@ -52,10 +52,10 @@ static bool take_lists(JsonText *json, whyseq_error **error)
     g_autoptr(Walk) walk = walk_new(json->reading);
     g_autofree char *stem = input_stem(json->reading->input);
     for (bool first = true; json_text_has_more(json); first = false) {
-        Run run = {0};
+        Run run = {};
         if (!take_list(json, walk, &run, error))
             return false;
-        run.id = first && !json_text_has_more(json) ? stem : NULL;
+        run.id = first && !json_text_has_more(json) ? stem : nullptr;
         if (!walk_add_run(walk, run, error))
             return false;
     }

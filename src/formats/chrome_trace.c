@@ -62,7 +62,7 @@ static bool take_events(JsonText *json, Growth *beginnings, bool is_bare, whyseq
 {
     if (!json_text_take(json, '['))
         return json_text_fail(
-            json, NULL, "a Chrome trace is a list of events, or an object with \"traceEvents\"",
+            json, nullptr, "a Chrome trace is a list of events, or an object with \"traceEvents\"",
             error);
     while (!json_text_take(json, ']') && (json_text_has_more(json) || !is_bare)) {
         if (!take_event(json, beginnings, error))
@@ -79,14 +79,14 @@ static bool take_members(JsonText *json, Growth *beginnings, whyseq_error **erro
         const Token *key = json_text_next(json, error);
         bool is_events = token_says(key, "traceEvents");
         if (key && !json_text_take(json, ':'))
-            return json_text_fail(json, NULL, "this is not valid JSON: expected a colon", error);
+            return json_text_fail(json, nullptr, "this is not valid JSON: expected a colon", error);
         if (!key || (is_events ? !take_events(json, beginnings, false, error)
                                : !json_text_next(json, error)))
             return false;
         has_events |= is_events;
         json_text_take(json, ',');
     }
-    return has_events || json_text_fail(json, NULL, "the trace has no \"traceEvents\"", error);
+    return has_events || json_text_fail(json, nullptr, "the trace has no \"traceEvents\"", error);
 }
 
 /* Of two that begin at once, the longer holds the other. */
@@ -120,12 +120,12 @@ static bool add_run(const Reading *reading, Beginning *beginnings, size_t count,
 
 static bool take_trace(JsonText *json, whyseq_error **error)
 {
-    g_auto(Growth) beginnings = {0};
+    g_auto(Growth) beginnings = {};
     if (json_text_take(json, '{') ? !take_members(json, &beginnings, error)
                                   : !take_events(json, &beginnings, true, error))
         return false;
     if (json_text_has_more(json))
-        return json_text_fail(json, NULL,
+        return json_text_fail(json, nullptr,
                               "more follows the trace; give each trace a file of its own", error);
     return add_run(json->reading, beginnings.items, beginnings.count, error);
 }

@@ -1,6 +1,6 @@
 #include "formats/columns.h"
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 /* The likeliest first. */
 static const char *const *const usual_names[ROLE_COUNT] = {

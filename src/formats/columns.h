@@ -4,7 +4,7 @@
 #include "formats/read_options.h"
 #include "formats/text.h"
 
-#define NO_COLUMN (-1)
+constexpr int NO_COLUMN = -1;
 
 /* What a table is read for. */
 typedef enum {

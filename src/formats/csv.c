@@ -61,7 +61,7 @@ static RowOutcome take_row(void *context, const TableRow *row, whyseq_error **er
 static bool read_table(const Reading *reading, whyseq_error **error)
 {
     g_autoptr(EventLog) log = event_log_new(reading);
-    g_autoptr(GString) id = g_string_new(NULL);
+    g_autoptr(GString) id = g_string_new(nullptr);
     CsvReader reader = {reading, .id = id, .log = log};
     bool read = csv_visit_rows(reading, NEEDS_EVENTS, take_row, &reader, error);
     event_buffer_clear(&reader.buffer);
@@ -100,7 +100,7 @@ static void append_row(const Run *run, const Alphabet *alphabet, char separator,
     run_append_events(events, run, alphabet);
     if (starts_formula(events->str)) {
         const char *name = alphabet_name(alphabet, run->events[0]);
-        g_autoptr(GString) quoted = g_string_new(NULL);
+        g_autoptr(GString) quoted = g_string_new(nullptr);
         append_quoted(quoted, name);
         g_string_prepend(g_string_erase(events, 0, (gssize)strlen(name)), quoted->str);
     }
@@ -108,25 +108,25 @@ static void append_row(const Run *run, const Alphabet *alphabet, char separator,
     g_string_append_c(text, '\n');
 }
 
-static void write_csv_header(G_GNUC_UNUSED const Dataset *runs, GString *text)
+static void write_csv_header([[maybe_unused]] const Dataset *runs, GString *text)
 {
     g_string_append(text, "id,verdict,events\n");
 }
 
-static void write_tsv_header(G_GNUC_UNUSED const Dataset *runs, GString *text)
+static void write_tsv_header([[maybe_unused]] const Dataset *runs, GString *text)
 {
     g_string_append(text, "id\tverdict\tevents\n");
 }
 
 static bool write_csv_run(const Run *run, const Alphabet *alphabet, GString *text,
-                          G_GNUC_UNUSED whyseq_error **error)
+                          [[maybe_unused]] whyseq_error **error)
 {
     append_row(run, alphabet, ',', text);
     return true;
 }
 
 static bool write_tsv_run(const Run *run, const Alphabet *alphabet, GString *text,
-                          G_GNUC_UNUSED whyseq_error **error)
+                          [[maybe_unused]] whyseq_error **error)
 {
     append_row(run, alphabet, '\t', text);
     return true;

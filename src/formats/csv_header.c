@@ -25,7 +25,7 @@ static void search(Word sample, char separator, const ReadOptions *options, Tabl
     g_autoptr(Splitter) splitter = splitter_new(input, separator);
     for (size_t seen = 0; seen < ROWS_SEARCHED; seen++) {
         Row row;
-        if (!splitter_next(splitter, &row, NULL))
+        if (!splitter_next(splitter, &row, nullptr))
             continue; /* A title may hold any quotes. */
         if (row.count == 0)
             return;
@@ -47,6 +47,6 @@ Header header_find(const char *start, size_t length, const ReadOptions *options,
 
 size_t sample_header_end(const char *start, size_t length)
 {
-    Header header = header_find(start, length, &(ReadOptions){0}, NEEDS_EVENTS);
+    Header header = header_find(start, length, &(ReadOptions){}, NEEDS_EVENTS);
     return header.score >= 2 ? header.end : 0;
 }

@@ -3,7 +3,7 @@
 
 #include "formats/columns.h"
 
-#define HEADER_SAMPLE_BYTES (1 << 16)
+constexpr int HEADER_SAMPLE_BYTES = 1 << 16;
 
 typedef struct {
     size_t score; /* How many usual names it has, up to three; 0 if there is no header. */

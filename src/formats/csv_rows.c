@@ -27,9 +27,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_clear)
 
 const char *id_from_cell(Word cell, GString *id, whyseq_error **error)
 {
-    g_auto(Growth) tokens = {0};
+    g_auto(Growth) tokens = {};
     const char *at = cell.text, *end = at + cell.length;
-    const Token *quoted = at < end && *at == '"' ? json_tokenise(&at, end, &tokens, NULL) : NULL;
+    const Token *quoted =
+        at < end && *at == '"' ? json_tokenise(&at, end, &tokens, nullptr) : nullptr;
     return word_to_id(quoted && at == end ? token_text(quoted, id) : cell, id, error);
 }
 
@@ -47,7 +48,7 @@ static void take_header_row(Table *table, const Header *header)
     Row row;
     size_t widest = 0;
     do {
-        bool taken = splitter_next(table->splitter, &row, NULL);
+        bool taken = splitter_next(table->splitter, &row, nullptr);
         if (taken && row.start < header->start)
             widest = MAX(widest, row.filled);
     } while (row.end <= header->start && row.end > row.start);
@@ -97,7 +98,7 @@ static bool sort_cells(const Table *table, const Row *row, TableRow *sorted, why
 
 static bool visit_data(const Table *table, RowVisitor visit, void *context, whyseq_error **error)
 {
-    TableRow sorted = {0};
+    TableRow sorted = {};
     for (size_t seen = 0;; seen++) {
         if (seen % ROWS_BETWEEN_POLLS == 0 && !check_not_cancelled(table->reading, error))
             return false;
@@ -121,7 +122,8 @@ static bool fail_no_header(TableNeeds needs, Word sample, whyseq_error **error)
 {
     const char *last_line = memrchr(sample.text, '\n', sample.length);
     size_t whole = last_line ? (size_t)(last_line - sample.text) : 0;
-    if (memchr(sample.text, '\0', sample.length) || !g_utf8_validate_len(sample.text, whole, NULL))
+    if (memchr(sample.text, '\0', sample.length) ||
+        !g_utf8_validate_len(sample.text, whole, nullptr))
         return fail_not_text(sample.text, sample.length, error);
     if (needs == NEEDS_ID_AND_VERDICT)
         return fail(error, WHYSEQ_ERROR_INPUT,
@@ -136,7 +138,7 @@ static bool fail_no_header(TableNeeds needs, Word sample, whyseq_error **error)
 bool csv_visit_rows(const Reading *reading, TableNeeds needs, RowVisitor visit, void *context,
                     whyseq_error **error)
 {
-    Word sample = {0};
+    Word sample = {};
     sample.text = input_peek(reading->input, HEADER_SAMPLE_BYTES, &sample.length, error);
     if (!sample.text || word_trimmed(sample).length == 0)
         return sample.text;

@@ -113,7 +113,7 @@ static void on_cell(void *bytes, size_t length, void *data)
     }
 }
 
-static void on_row(G_GNUC_UNUSED int terminator, void *data)
+static void on_row([[maybe_unused]] int terminator, void *data)
 {
     ((Splitter *)data)->row_ended = true;
 }

@@ -31,7 +31,7 @@ EventLog *event_log_new(const Reading *reading)
 {
     EventLog *log = g_new(EventLog, 1);
     *log = (EventLog){reading, .case_numbers = g_hash_table_new(g_str_hash, g_str_equal),
-                      .ids = g_string_chunk_new(1 << 12), .id = g_string_new(NULL),
+                      .ids = g_string_chunk_new(1 << 12), .id = g_string_new(nullptr),
                       .timeline = timeline_new(reading->options)};
     return log;
 }
@@ -85,7 +85,7 @@ bool event_log_add(EventLog *log, const TableRow *row, whyseq_error **error)
     Word name = row->cells[ROLE_EVENT], label = row->cells[ROLE_VERDICT];
     whyseq_verdict verdict = WHYSEQ_UNKNOWN;
     Step *step =
-        check_row(log, row, error) ? growth_add(&log->steps, 1, sizeof(Step), error) : NULL;
+        check_row(log, row, error) ? growth_add(&log->steps, 1, sizeof(Step), error) : nullptr;
     if (!step || !join_case(log, row, step, error) ||
         (label.text && !label_parse(label, log->reading->options, &verdict, error)))
         return false;

@@ -90,8 +90,8 @@ bool feature_table_write(const FullMap *map, const Dataset *runs, const char *fo
     if (!as_csv && g_ascii_strcasecmp(format, "libsvm") != 0)
         return fail(error, WHYSEQ_ERROR_USAGE, "features are written as csv or libsvm, not '%s'",
                     format);
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(GString) cell = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
+    g_autoptr(GString) cell = g_string_new(nullptr);
     Sheet sheet = {.map = map,
                    .column_count = full_map_count(map),
                    .name_files = has_several_files(runs),

@@ -53,7 +53,7 @@ bool format_append_run(const Format *format, const Run *run, const Alphabet *alp
 {
     if (format->write_run(run, alphabet, text, error))
         return true;
-    g_autoptr(GString) place = g_string_new(NULL);
+    g_autoptr(GString) place = g_string_new(nullptr);
     run_append_place(place, run);
     return fail_within(error, "%s: ", place->str);
 }
@@ -67,7 +67,7 @@ bool write_text(GString *text, FILE *stream, whyseq_error **error)
 
 bool format_write(const Format *format, const Dataset *runs, FILE *stream, whyseq_error **error)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     if (format->write_header)
         format->write_header(runs, text);
     for (size_t index = 0; index < runs->count; index++)

@@ -10,7 +10,7 @@ enum {
 
 const Format *format_named(Formats formats, const char *name, bool to_write, whyseq_error **error)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(nullptr);
     for (; *formats; formats++) {
         const Format *format = *formats;
         if (to_write ? !format->write_run : !format->read && !format->lines)
@@ -21,7 +21,7 @@ const Format *format_named(Formats formats, const char *name, bool to_write, why
     }
     fail(error, WHYSEQ_ERROR_USAGE, "there is no format '%s' to %s; there are: %s", name,
          to_write ? "write" : "read", names->str);
-    return NULL;
+    return nullptr;
 }
 
 static bool has_extension(const Format *format, const char *path)
@@ -60,7 +60,7 @@ const Format *format_of(Formats formats, const Reading *reading, whyseq_error **
     if (reading->options->from)
         return format_named(formats, reading->options->from, false, error);
     const char *path = input_name(reading->input);
-    const Format *by_extension = NULL;
+    const Format *by_extension = nullptr;
     size_t claims = 0, length = 0;
     for (Formats format = formats; *format; format++)
         if (has_extension(*format, path)) {
@@ -73,7 +73,7 @@ const Format *format_of(Formats formats, const Reading *reading, whyseq_error **
         return format_named(formats, "csv", false, error);
     const char *start = peek_sample(reading->input, &length, error);
     if (!start)
-        return NULL;
+        return nullptr;
     /* Below a table's header, a row that looks like a line of plain text is still a row. */
     size_t header_end = claims ? 0 : sample_header_end(start, length);
     for (Formats format = formats; *format; format++)

@@ -36,14 +36,14 @@ VerdictTable *verdict_table_read(const ReadOptions *options, const Job *job, why
 {
     g_autoptr(VerdictTable) table = g_new0(VerdictTable, 1);
     table->options = options;
-    table->by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    table->id = g_string_new(NULL);
+    table->by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    table->id = g_string_new(nullptr);
     g_autoptr(Input) input = input_open(options->verdicts_path, options->encoding, error);
     ReadOptions own = {.columns = {[ROLE_ID] = options->columns[ROLE_ID],
                                    [ROLE_VERDICT] = options->columns[ROLE_VERDICT]}};
     bool read = input && csv_visit_rows(&(Reading){input, &own, job}, NEEDS_ID_AND_VERDICT,
                                         take_row, table, error);
-    return read ? g_steal_pointer(&table) : NULL;
+    return read ? g_steal_pointer(&table) : nullptr;
 }
 
 void verdict_table_free(VerdictTable *table)
@@ -80,7 +80,7 @@ static FileVerdict split_file_verdict(const char *given)
 {
     const char *equals = strrchr(given, '=');
     if (!equals)
-        return (FileVerdict){NULL, given};
+        return (FileVerdict){nullptr, given};
     return (FileVerdict){g_strndup(given, (size_t)(equals - given)), equals + 1};
 }
 
@@ -114,7 +114,7 @@ whyseq_verdict verdict_of_file(const ReadOptions *options, const char *path)
 {
     whyseq_verdict verdict = WHYSEQ_UNKNOWN;
     if (!find_file_verdict(options, path, &verdict))
-        find_file_verdict(options, NULL, &verdict);
+        find_file_verdict(options, nullptr, &verdict);
     return verdict;
 }
 
@@ -153,8 +153,8 @@ static whyseq_verdict look_up(const Reading *reading, const Run *run)
     char line[24];
     if (!run->id)
         g_snprintf(line, sizeof line, "%" G_GUINT64_FORMAT, run->line);
-    void *verdict = NULL;
-    if (g_hash_table_lookup_extended(table->by_id, run->id ? run->id : line, NULL, &verdict))
+    void *verdict = nullptr;
+    if (g_hash_table_lookup_extended(table->by_id, run->id ? run->id : line, nullptr, &verdict))
         table->found++;
     else if (run->verdict == WHYSEQ_UNKNOWN && reading->verdict == WHYSEQ_UNKNOWN)
         table->unlabelled++;

@@ -74,7 +74,7 @@ static int guess_events(const DotReader *reader)
         const char *label = attribute(reader->edges->pdata[index], "label");
         if (!*label)
             return DOT_EVENTS_NODES;
-        all_have_outputs &= find_output(label) != NULL;
+        all_have_outputs &= find_output(label) != nullptr;
     }
     if (!reader->edges->len)
         return DOT_EVENTS_NODES;
@@ -104,7 +104,7 @@ static bool add_edge(const DotReader *reader, Agnode_t *tail, Agnode_t *head, co
 {
     if (reader->events == DOT_EVENTS_NODES)
         return add_step(reader, tail, head, agnameof(head), error);
-    const char *output = reader->events == DOT_EVENTS_INPUTS ? find_output(label) : NULL;
+    const char *output = reader->events == DOT_EVENTS_INPUTS ? find_output(label) : nullptr;
     g_autofree char *input = output ? g_strndup(label, output - label) : g_strdup(label);
     if (!*g_strstrip(input))
         return fail_graph(error, reader->reading,
@@ -141,7 +141,7 @@ static bool start_at_events(const DotReader *reader, whyseq_error **error)
         Event event = graph_reading_event(reading, agnameof(node), error);
         if (event == NO_EVENT)
             return false;
-        if (!reader->starts->len || g_ptr_array_find(reader->starts, node, NULL))
+        if (!reader->starts->len || g_ptr_array_find(reader->starts, node, nullptr))
             graph_add_arc(reading->graph, (Arc){0, vertex_of(reader, node), NO_INDEX, event});
     }
     if (g_hash_table_size(reader->vertices))
@@ -182,7 +182,7 @@ static bool check_spaces(const GraphReading *reading, Agraph_t *dot, whyseq_erro
 
 static bool convert(const GraphReading *reading, Agraph_t *dot, whyseq_error **error)
 {
-    g_autoptr(GHashTable) vertices = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) vertices = g_hash_table_new(nullptr, nullptr);
     g_autoptr(GPtrArray) starts = g_ptr_array_new();
     g_autoptr(GPtrArray) edges = g_ptr_array_new();
     DotReader reader = {
@@ -209,7 +209,7 @@ static bool parse(const GraphReading *reading, whyseq_error **error)
     }
     if (dot)
         agclose(dot);
-    char *message = agerrors() ? aglasterr() : NULL;
+    char *message = agerrors() ? aglasterr() : nullptr;
     g_autofree char *cause = g_utf8_make_valid(message ? message : "no graph found", -1);
     free(message);
     cause[strcspn(cause, "\n")] = '\0';

@@ -103,7 +103,7 @@ static bool end_element(void *context, const char *name, const char *content)
 static bool parse(EfgReader *reader)
 {
     const GraphReading *reading = reader->reading;
-    g_autoptr(whyseq_error) cause = NULL;
+    g_autoptr(whyseq_error) cause = nullptr;
     if (!xml_read(&reader->xml, reading->text, reading->length, &cause))
         return fail_here(reader, "%s", whyseq_error_message(cause));
     if (reader->row != event_count(reader))

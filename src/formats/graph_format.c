@@ -7,12 +7,12 @@ const whyseq_option graph_options[] = {
     {"dot-events", WHYSEQ_OPTION_CHOICE, "auto|nodes|labels|inputs", "auto",
      "The events of a DOT graph: its nodes, its edge labels, or the inputs of input/output labels",
      offsetof(GraphOptions, dot_events)},
-    {"start", WHYSEQ_OPTION_TEXT, "NAME", NULL,
+    {"start", WHYSEQ_OPTION_TEXT, "NAME", nullptr,
      "The node, event or GraphWalker element at which tests start, instead of the graph's own",
      offsetof(GraphOptions, start)},
-    {"encoding", WHYSEQ_OPTION_TEXT, "NAME", NULL, "Encoding of a graph that is not UTF-8",
+    {"encoding", WHYSEQ_OPTION_TEXT, "NAME", nullptr, "Encoding of a graph that is not UTF-8",
      offsetof(GraphOptions, encoding)},
-    {0},
+    {},
 };
 
 bool fail_graph(whyseq_error **error, const GraphReading *reading, const char *format, ...)
@@ -56,9 +56,9 @@ static bool parse(const GraphReading *reading, whyseq_error **error)
 Graph *graph_read(Input *input, const whyseq_settings *settings, const Job *job,
                   whyseq_error **error)
 {
-    GraphOptions options = {0};
+    GraphOptions options = {};
     if (!whyseq_settings_read(settings, graph_options, &options, error))
-        return NULL;
+        return nullptr;
     size_t length;
     g_autofree char *text = input_read_all(input, &length, error);
     g_autoptr(Graph) graph = graph_new();
@@ -70,12 +70,12 @@ Graph *graph_read(Input *input, const whyseq_settings *settings, const Job *job,
                             .job = job,
                             .graph = graph};
     if (!text || !parse(&reading, error))
-        return NULL;
+        return nullptr;
     if (!alphabet_size(graph->alphabet)) {
         fail_graph(error, &reading,
                    "the graph is empty: it has no events to make tests of; check the tool that "
                    "wrote it");
-        return NULL;
+        return nullptr;
     }
     graph_finish(graph);
     return g_steal_pointer(&graph);

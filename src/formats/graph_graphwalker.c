@@ -2,7 +2,7 @@
 #include "base/json.h"
 #include "formats/graph_format.h"
 
-#define GUARDS_SHOWN 5
+constexpr int GUARDS_SHOWN = 5;
 
 typedef struct {
     GraphElement element;
@@ -27,7 +27,7 @@ typedef struct {
 static const char *text_of(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
-    return text && *text ? text : NULL;
+    return text && *text ? text : nullptr;
 }
 
 static bool is_blocked(const json_t *element)
@@ -47,7 +47,7 @@ static GraphElement element_of(const WalkerReader *reader, const json_t *json)
 /* Ids are unique only within a model. */
 static char *full_id(const WalkerReader *reader, const GraphElement *element)
 {
-    return reader->several_models ? g_strconcat(element->model, ".", element->id, NULL)
+    return reader->several_models ? g_strconcat(element->model, ".", element->id, nullptr)
                                   : g_strdup(element->id);
 }
 
@@ -55,7 +55,7 @@ static char *full_id(const WalkerReader *reader, const GraphElement *element)
 static bool claims_start(WalkerReader *reader, const GraphElement *element)
 {
     const char *chosen = reader->reading->options->start;
-    g_autofree char *id = chosen ? full_id(reader, element) : NULL;
+    g_autofree char *id = chosen ? full_id(reader, element) : nullptr;
     bool matches = chosen ? g_str_equal(chosen, id) || !g_strcmp0(chosen, element->name)
                           : !g_strcmp0(reader->start_id, element->id);
     if (!matches || reader->has_start)
@@ -74,8 +74,8 @@ static bool fail_id(whyseq_error **error, const WalkerReader *reader, const char
 static uint32_t find_vertex(WalkerReader *reader, const GraphElement *element, const char *shared)
 {
     Graph *graph = reader->reading->graph;
-    g_autofree char *key = shared ? g_utf8_normalize(shared, -1, G_NORMALIZE_NFC) : NULL;
-    char *kept = key ? g_string_chunk_insert_const(graph->text, key) : NULL;
+    g_autofree char *key = shared ? g_utf8_normalize(shared, -1, G_NORMALIZE_NFC) : nullptr;
+    char *kept = key ? g_string_chunk_insert_const(graph->text, key) : nullptr;
     uint32_t vertex = key ? GPOINTER_TO_UINT(g_hash_table_lookup(reader->shared_states, key)) : 0;
     if (vertex) {
         g_ptr_array_remove(reader->lone_states, kept);
@@ -110,7 +110,7 @@ static const Place *find_end(const WalkerReader *reader, const json_t *edge, con
                              whyseq_error **error)
 {
     const char *id = text_of(edge, key);
-    const Place *place = id ? g_hash_table_lookup(reader->places, id) : NULL;
+    const Place *place = id ? g_hash_table_lookup(reader->places, id) : nullptr;
     if (!place)
         fail_graph(error, reader->reading,
                    "in model %s, the \"%s\" of edge %s names no vertex; correct or remove the edge",
@@ -157,7 +157,7 @@ static bool read_edge(WalkerReader *reader, const json_t *json, GHashTable *ids,
 {
     if (!text_of(json, "id") || !g_hash_table_add(ids, (char *)text_of(json, "id")))
         return fail_id(error, reader, "an edge");
-    const Place *source = NULL, *target = find_end(reader, json, "targetVertexId", error);
+    const Place *source = nullptr, *target = find_end(reader, json, "targetVertexId", error);
     if (target && text_of(json, "sourceVertexId")) {
         source = find_end(reader, json, "sourceVertexId", error);
         if (!source)
@@ -175,7 +175,7 @@ static bool read_edge(WalkerReader *reader, const json_t *json, GHashTable *ids,
 static bool read_model(WalkerReader *reader, const json_t *model, size_t number,
                        whyseq_error **error)
 {
-    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, g_free);
     g_autoptr(GHashTable) edge_ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree char *numbered = g_strdup_printf("Model%zu", number + 1);
     const char *name = text_of(model, "name");
@@ -230,7 +230,7 @@ bool graph_read_graphwalker(const GraphReading *reading, whyseq_error **error)
         return fail_graph(error, reading, "this JSON has no list of \"models\"; " GRAPH_FORMATS);
     g_autoptr(GHashTable) shared_states = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) lone_states = g_ptr_array_new();
-    g_autoptr(GString) guards = g_string_new(NULL);
+    g_autoptr(GString) guards = g_string_new(nullptr);
     WalkerReader reader = {.reading = reading,
                            .shared_states = shared_states,
                            .lone_states = lone_states,

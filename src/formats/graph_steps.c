@@ -21,16 +21,16 @@ static void append_plain_steps(GString *text, const Graph *graph, Event event)
 {
     g_autofree char *id = g_strdup_printf("e%u", event);
     append_step(text, &(GraphElement){id, alphabet_name(graph->alphabet, event), "Default"});
-    append_step(text, &(GraphElement){"v0", NULL, "Default"});
+    append_step(text, &(GraphElement){"v0", nullptr, "Default"});
 }
 
 void graph_append_steps(const Graph *graph, const GArray *path, GString *text)
 {
     g_string_append_c(text, '[');
-    const char *last_vertex = NULL;
+    const char *last_vertex = nullptr;
     for (uint32_t index = 0; index < path->len; index++) {
         const Arc *arc = graph_arc(graph, g_array_index(path, uint32_t, index));
-        const Edge *edge = arc->edge == NO_INDEX ? NULL : graph_edge(graph, arc->edge);
+        const Edge *edge = arc->edge == NO_INDEX ? nullptr : graph_edge(graph, arc->edge);
         if (!edge || !edge->self.id) {
             append_plain_steps(text, graph, arc->event);
             continue;

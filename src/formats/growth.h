@@ -16,7 +16,7 @@ static inline void *growth_add(Growth *growth, size_t count, size_t item_size, w
 {
     if (growth->count + count >= growth->capacity &&
         !growth_enlarge(growth, count, item_size, error))
-        return NULL;
+        return nullptr;
     growth->count += count;
     return (char *)growth->items + (growth->count - count) * item_size;
 }
@@ -24,7 +24,7 @@ static inline void *growth_add(Growth *growth, size_t count, size_t item_size, w
 static inline void growth_clear(Growth *growth)
 {
     g_free(growth->items);
-    *growth = (Growth){0};
+    *growth = (Growth){};
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Growth, growth_clear)
 

@@ -19,7 +19,7 @@ static bool take_end(Line *line, Draft *draft, whyseq_error **error)
                 "do; mend it, or name another format with --from");
 }
 
-static bool finish(Draft *draft, G_GNUC_UNUSED const Alphabet *alphabet, whyseq_error **error)
+static bool finish(Draft *draft, [[maybe_unused]] const Alphabet *alphabet, whyseq_error **error)
 {
     Run *run = &draft->run;
     bool passed = run->verdict == WHYSEQ_PASS;

@@ -46,7 +46,7 @@ const char *input_name(const Input *input)
 char *input_stem(const Input *input)
 {
     if (input->is_standard)
-        return NULL;
+        return nullptr;
     g_autofree char *stem = g_path_get_basename(input->name);
     char *dot = strrchr(stem, '.');
     if (dot && dot != stem)
@@ -112,7 +112,7 @@ static bool read_ahead(Input *input, size_t wanted, whyseq_error **error)
 const char *input_peek(Input *input, size_t wanted, size_t *length, whyseq_error **error)
 {
     if (!read_ahead(input, wanted, error))
-        return NULL;
+        return nullptr;
     *length = MIN(wanted, input->length - input->consumed);
     return input->ahead + input->consumed;
 }
@@ -171,13 +171,13 @@ uint64_t count_lines(const char *text, size_t length)
 
 char *input_read_all(Input *input, size_t *length, whyseq_error **error)
 {
-    const char *bytes = input_peek_all(input, length, error), *invalid = NULL;
+    const char *bytes = input_peek_all(input, length, error), *invalid = nullptr;
     if (!bytes)
-        return NULL;
+        return nullptr;
     if (!g_utf8_validate_len(bytes, *length, &invalid)) {
         fail_not_text(bytes, *length, error);
         fail_within_line(error, input, 1 + count_lines(bytes, (size_t)(invalid - bytes)));
-        return NULL;
+        return nullptr;
     }
     char *text = memmove(input->ahead, bytes, *length + 1);
     input->ahead = g_strdup("");
@@ -193,8 +193,8 @@ static bool convert(Input *input, const char *encoding, whyseq_error **error)
         return false;
     if (!check_room(2 * length, error))
         return fail_within(error, "%s: ", input->name);
-    g_autoptr(GError) cause = NULL;
-    char *text = g_convert(bytes, (gssize)length, "UTF-8", encoding, NULL, &converted, &cause);
+    g_autoptr(GError) cause = nullptr;
+    char *text = g_convert(bytes, (gssize)length, "UTF-8", encoding, nullptr, &converted, &cause);
     if (!text)
         return fail(error, WHYSEQ_ERROR_INPUT, "%s: cannot read it as %s: %s; check --encoding",
                     input->name, encoding, cause->message);
@@ -221,10 +221,10 @@ Input *input_open(const char *path, const char *encoding, whyseq_error **error)
     input->descriptor = input->is_standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (input->descriptor < 0) {
         fail_errno(error, "cannot read %s", path);
-        return NULL;
+        return nullptr;
     }
     if ((encoding && !convert(input, encoding, error)) || !skip_byte_order_mark(input, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&input);
 }
 
@@ -233,6 +233,6 @@ Input *input_from_bytes(const char *name, const void *bytes, size_t length)
     Input *input = g_new0(Input, 1);
     char *copy = g_string_free(g_string_new_len(length ? bytes : "", (gssize)length), false);
     *input = (Input){g_strdup(name), NO_DESCRIPTOR, .ahead = copy, .length = length};
-    skip_byte_order_mark(input, NULL);
+    skip_byte_order_mark(input, nullptr);
     return input;
 }

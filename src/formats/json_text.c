@@ -54,7 +54,7 @@ bool json_text_take(JsonText *json, char character)
 const Token *json_text_next(JsonText *json, whyseq_error **error)
 {
     for (;;) {
-        whyseq_error *cause = NULL;
+        whyseq_error *cause = nullptr;
         const char *at = json->window.at;
         const Token *value = json_tokenise(&at, json->window.end, &json->tokens, &cause);
         if (at == json->window.end && read_more(json)) {
@@ -73,8 +73,8 @@ const Token *json_text_next(JsonText *json, whyseq_error **error)
 bool json_text_read(const Reading *reading, bool (*take)(JsonText *json, whyseq_error **error),
                     whyseq_error **error)
 {
-    g_autoptr(GString) scratch = g_string_new(NULL);
-    g_autoptr(whyseq_error) cause = NULL;
+    g_autoptr(GString) scratch = g_string_new(nullptr);
+    g_autoptr(whyseq_error) cause = nullptr;
     JsonText json = {reading, .line = 1, .scratch = scratch};
     read_more(&json);
     bool taken = !json_text_has_more(&json) || take(&json, &cause);

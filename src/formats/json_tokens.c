@@ -140,7 +140,7 @@ static inline bool scan_bare_word(Scanner *scanner, char first)
     const char *keyword = first == 't'   ? "true"
                           : first == 'f' ? "false"
                           : first == 'n' ? "null"
-                                         : NULL;
+                                         : nullptr;
     if (keyword ? !take_keyword(scanner, keyword) : !take_number(scanner))
         return expected(scanner, "a value");
     Token *token = growth_add(scanner->tokens, 1, sizeof(Token), scanner->error);
@@ -196,7 +196,7 @@ const Token *json_tokenise(const char **at, const char *end, Growth *tokens, why
     tokens->count = 0;
     bool scanned = scan_value(&scanner, 0);
     *at = scanner.at;
-    return scanned ? tokens->items : NULL;
+    return scanned ? tokens->items : nullptr;
 }
 
 /* The code unit of the \u escape at `at`. */

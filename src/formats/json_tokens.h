@@ -33,11 +33,11 @@ static inline const Token *token_after(const Token *token)
 }
 
 #define EACH_ITEM(item, array)                                                                     \
-    for (const Token *(item) = token_is_array(array) ? (array) + 1 : NULL;                         \
+    for (const Token *(item) = token_is_array(array) ? (array) + 1 : nullptr;                      \
          (item) && (item) < token_after(array); (item) = token_after(item))
 /* A key's value is the next token. */
 #define EACH_KEY(key, object)                                                                      \
-    for (const Token *(key) = token_is_object(object) ? (object) + 1 : NULL;                       \
+    for (const Token *(key) = token_is_object(object) ? (object) + 1 : nullptr;                    \
          (key) && (key) < token_after(object); (key) = token_after((key) + 1))
 
 /* A bare word, or what is between a string's quotes, as it stands. Otherwise its text is NULL. */
@@ -45,7 +45,7 @@ static inline Word token_raw(const Token *token)
 {
     if (token_is_string(token))
         return (Word){token->text + 1, token->length - 2, true};
-    return token && token->length ? (Word){token->text, token->length} : (Word){0};
+    return token && token->length ? (Word){token->text, token->length} : (Word){};
 }
 
 static inline bool token_is_null(const Token *token)
@@ -59,7 +59,7 @@ static inline const Token *token_member(const Token *object, const char *name)
     EACH_KEY (key, object)
         if (word_is(token_raw(key), name))
             return key + 1;
-    return NULL;
+    return nullptr;
 }
 
 /* Whether the token, less any spaces around it, is `keyword` in any letter case. */
@@ -79,7 +79,7 @@ static inline Word token_text(const Token *token, GString *scratch)
 /* A name that a tool wrote: a string without the spaces around it. Otherwise its text is NULL. */
 static inline Word token_name(const Token *token, GString *scratch)
 {
-    return token_is_string(token) ? word_trimmed(token_text(token, scratch)) : (Word){0};
+    return token_is_string(token) ? word_trimmed(token_text(token, scratch)) : (Word){};
 }
 
 /* A finite number, bare or in quotes. */

@@ -16,14 +16,14 @@ typedef struct {
 /* The usual case, and a quick one: no keys but those that whyseq writes, once each. */
 static bool find_own_members(const Token *object, const ReadOptions *options, Members *members)
 {
-    *members = (Members){0};
+    *members = (Members){};
     EACH_KEY (key, object) {
         Word name = token_raw(key);
         const Token **member = word_is(name, "id")        ? &members->id
                                : word_is(name, "verdict") ? &members->verdict
                                : word_is(name, "step")    ? &members->step
                                : word_is(name, "events")  ? &members->events
-                                                          : NULL;
+                                                          : nullptr;
         if (!member || *member)
             return false;
         *member = key + 1;
@@ -41,7 +41,7 @@ static bool find_members(const Token *object, const ReadOptions *options, Member
     Word names[MOST_KEYS];
     const Token *values[MOST_KEYS];
     size_t count = 0;
-    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_autoptr(GString) scratch = g_string_new(nullptr);
     g_autoptr(GPtrArray) unescaped = g_ptr_array_new_with_free_func(g_free);
     EACH_KEY (key, object) {
         if (count == MOST_KEYS)
@@ -60,8 +60,8 @@ static bool find_members(const Token *object, const ReadOptions *options, Member
                     "each line must be an object with \"events\", as in {\"events\":[\"open\"]}; "
                     "name another key with --events-column, or another format with --from");
     const int *of = columns.of;
-    *members = (Members){of[ROLE_ID] == NO_COLUMN ? NULL : values[of[ROLE_ID]],
-                         of[ROLE_VERDICT] == NO_COLUMN ? NULL : values[of[ROLE_VERDICT]],
+    *members = (Members){of[ROLE_ID] == NO_COLUMN ? nullptr : values[of[ROLE_ID]],
+                         of[ROLE_VERDICT] == NO_COLUMN ? nullptr : values[of[ROLE_VERDICT]],
                          token_member(object, "step"), values[of[ROLE_EVENTS]]};
     return columns_check(&columns, error);
 }
@@ -139,13 +139,13 @@ static const Token *take_object(Line line, Growth *tokens, whyseq_error **error)
 {
     if (*line.at != '{') {
         size_t length = (size_t)(line.end - line.at);
-        if (!g_utf8_validate_len(line.at, length, NULL))
+        if (!g_utf8_validate_len(line.at, length, nullptr))
             fail_not_text(line.at, length, error);
         fail(error, WHYSEQ_ERROR_INPUT, "JSON Lines has one object a line and nothing else; %s",
              *line.at == '['
                  ? "`jq -c .[]` makes that of a list, or name another format with --from"
                  : "remove this line, or name another format with --from");
-        return NULL;
+        return nullptr;
     }
     const Token *object = json_tokenise(&line.at, line.end, tokens, error);
     if (object && line.at < line.end)
@@ -153,12 +153,12 @@ static const Token *take_object(Line line, Growth *tokens, whyseq_error **error)
     else if (object)
         return object;
     fail_within(error, "the line is not one whole JSON object: ");
-    return NULL;
+    return nullptr;
 }
 
 static bool take_whole(Line line, Draft *draft, const Reading *reading, whyseq_error **error)
 {
-    g_auto(Growth) tokens = {0};
+    g_auto(Growth) tokens = {};
     const Token *object = take_object(line, &tokens, error);
     Members members;
     return object && find_members(object, reading->options, &members, error) &&
@@ -182,7 +182,7 @@ static bool recognise(const char *start, size_t length)
 }
 
 static bool write_run(const Run *run, const Alphabet *alphabet, GString *text,
-                      G_GNUC_UNUSED whyseq_error **error)
+                      [[maybe_unused]] whyseq_error **error)
 {
     g_string_append_c(text, '{');
     if (run->id) {

@@ -65,7 +65,7 @@ static bool parse_one_of_two(Word label, const ReadOptions *options, whyseq_verd
                     "the label '%.*s' is ambiguous: which value means failure? Say so with "
                     "--fail-value, as in --fail-value 1 (or with --blocked-value)",
                     WORD_SHOWN(label));
-    if (!g_utf8_validate_len(label.text, label.length, NULL))
+    if (!g_utf8_validate_len(label.text, label.length, nullptr))
         return fail_not_text(label.text, label.length, error);
     return fail(error, WHYSEQ_ERROR_INPUT,
                 "'%.*s' is not a verdict; use pass, fail, blocked or unknown, say what it means "

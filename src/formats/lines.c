@@ -29,7 +29,7 @@ struct LineBlock {
 LineSource *line_source_new(Input *input, const LineFormat *format)
 {
     LineSource *source = g_new(LineSource, 1);
-    *source = (LineSource){input, format, g_string_new(NULL), .next_line = 1};
+    *source = (LineSource){input, format, g_string_new(nullptr), .next_line = 1};
     return source;
 }
 
@@ -48,8 +48,8 @@ LineBlock *line_block_new(LineSource *source)
 {
     LineBlock *block = g_new0(LineBlock, 1);
     block->source = source;
-    block->draft.id = g_string_new(NULL);
-    block->draft.text = g_string_new(NULL);
+    block->draft.id = g_string_new(nullptr);
+    block->draft.text = g_string_new(nullptr);
     return block;
 }
 
@@ -76,7 +76,7 @@ bool line_block_fill(LineBlock *block, whyseq_error **error)
     LineSource *source = block->source;
     size_t length = source->carried->len, count = 1;
     memcpy(block->text, source->carried->str, length);
-    const char *newline = NULL;
+    const char *newline = nullptr;
     while (!newline && count > 0 && length < BLOCK_BYTES) {
         /* Unless a line is longer, a block is small enough to scan and to stay in the cache. */
         size_t wanted = (length < MOST_SCANNED_BYTES ? MOST_SCANNED_BYTES : BLOCK_BYTES) - length;
@@ -246,7 +246,7 @@ LineSample sample_lines(const char *start, size_t length, bool (*fit)(Line line)
 {
     g_autofree char *text = memcpy(g_malloc0(length + LINE_PADDING), start, length);
     text[length] = '\n';
-    LineSample sample = {0};
+    LineSample sample = {};
     for (const char *next = text; next < text + length && sample.lines < SAMPLED_LINES;) {
         Line line = cut_line(&next, true);
         skip_lead_in(&line);

@@ -82,7 +82,7 @@ static whyseq_verdict judge(JsonText *json, Attempt *attempt, const Token *statu
         attempt->buffer.mark = 0;
     if (passed)
         return WHYSEQ_PASS;
-    const Token *message = attempt->buffer.mark ? message_of(attempt->marked_step) : NULL;
+    const Token *message = attempt->buffer.mark ? message_of(attempt->marked_step) : nullptr;
     bool blocked = says_blocked(json, message ? message : message_of(attempt->result), timed_out);
     /* When the whole test times out, the call log is in an error of its own. */
     const Token *errors = token_member(attempt->result, "errors");
@@ -120,7 +120,7 @@ static bool add_test(Report *report, const Token *test, whyseq_error **error)
 {
     JsonText *json = report->json;
     Run run = {.line = json_text_line(json, test)};
-    Attempt attempt = {0};
+    Attempt attempt = {};
     bool added = find_last_attempt(report, test, &attempt.result, error) &&
                  add_steps(json, &attempt, token_member(attempt.result, "steps"), error);
     report->stepless += attempt.result && attempt.buffer.length == 0;
@@ -175,7 +175,7 @@ static void note_omissions(const Report *report)
 
 static bool take_reports(JsonText *json, whyseq_error **error)
 {
-    g_autoptr(GString) title = g_string_new(NULL);
+    g_autoptr(GString) title = g_string_new(nullptr);
     Report report = {json, title};
     while (json_text_has_more(json)) {
         const Token *whole = json_text_next(json, error);
@@ -192,7 +192,7 @@ static bool take_reports(JsonText *json, whyseq_error **error)
 static bool read_report(const Reading *reading, whyseq_error **error)
 {
     /* All at once: a report is one value, which would be scanned again for each part read. */
-    return input_peek_all(reading->input, &(size_t){0}, error) &&
+    return input_peek_all(reading->input, &(size_t){}, error) &&
            json_text_read(reading, take_reports, error);
 }
 

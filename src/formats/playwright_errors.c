@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#define SIGNS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define SIGNS(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 /* The second is how versions before 1.40 open the log. */
 static const char *const *const log_openers = SIGNS("Call log:", "=== logs ===");
@@ -25,7 +25,7 @@ static const char *const *const refused_at_once =
 
 static char *find_sign(const char *text, const char *const *signs)
 {
-    char *found = NULL;
+    char *found = nullptr;
     for (; *signs && !found; signs++)
         found = strstr(text, *signs);
     return found;

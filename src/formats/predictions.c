@@ -39,7 +39,7 @@ static void append_escaped(GString *out, const char *text, bool as_json)
 
 static Piece escaped_piece(const char *text, bool as_json)
 {
-    GString *escaped = g_string_new(NULL);
+    GString *escaped = g_string_new(nullptr);
     append_escaped(escaped, text, as_json);
     size_t length = escaped->len;
     return (Piece){text_to_padded(escaped), length};
@@ -133,7 +133,7 @@ VECTORISED static void append_columns(const PredictionWriter *writer, const Data
     Cursor cursor = cursor_on(text);
     const Judgement *judgement = findings->judgements;
     const Span *own = findings->own_reasons;
-    const char *own_text = findings->text->len ? findings->text->str : NULL;
+    const char *own_text = findings->text->len ? findings->text->str : nullptr;
     for (const Run *run = runs->runs, *end = run + runs->count; run < end;
          run++, judgement++, own++) {
         char *at = put_id(writer, &cursor, run, false);

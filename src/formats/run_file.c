@@ -16,7 +16,7 @@ static bool take_verdict(Word word, Draft *draft, whyseq_error **error)
                     "a colon stands alone; write it right after the verdict, as in 'pass: open'");
     if (verdict_parse(word.text, word.length - 1, &draft->run.verdict))
         return true;
-    if (!g_utf8_validate_len(word.text, word.length, NULL))
+    if (!g_utf8_validate_len(word.text, word.length, nullptr))
         return fail_not_text(word.text, word.length, error);
     return fail(error, WHYSEQ_ERROR_INPUT,
                 "'%.*s' is not a verdict; use pass:, fail:, blocked: or unknown:, or quote a name "
@@ -94,9 +94,9 @@ static bool has_verdict(Line line)
 {
     whyseq_verdict verdict;
     for (int position = 0; position < 2; position++) {
-        g_auto(EventBuffer) buffer = {0};
+        g_auto(EventBuffer) buffer = {};
         Word word;
-        if (!line_take_word(&line, &buffer, &word, NULL))
+        if (!line_take_word(&line, &buffer, &word, nullptr))
             return false;
         if (ends_in_colon(word))
             return verdict_parse(word.text, word.length - 1, &verdict);
@@ -115,7 +115,7 @@ static bool recognise(const char *start, size_t length)
 }
 
 static bool write_run(const Run *run, const Alphabet *alphabet, GString *text,
-                      G_GNUC_UNUSED whyseq_error **error)
+                      [[maybe_unused]] whyseq_error **error)
 {
     size_t start = text->len;
     run_append_line(text, run, alphabet);

@@ -24,7 +24,7 @@ static bool recognise(const char *start, size_t length)
 }
 
 static bool write_run(const Run *run, const Alphabet *alphabet, GString *text,
-                      G_GNUC_UNUSED whyseq_error **error)
+                      [[maybe_unused]] whyseq_error **error)
 {
     append_unmarked_events(g_string_append(text, labels[run->verdict]), run, alphabet);
     return true;

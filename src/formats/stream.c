@@ -5,7 +5,7 @@
 #include "formats/lines.h"
 
 /* Blocks a thread may run ahead of the output, so that a slow core holds up no other. */
-#define LEAD 2
+constexpr int LEAD = 2;
 
 /* What comes of one block. */
 typedef struct {
@@ -93,12 +93,12 @@ static void hand_in(Relay *relay, Outcome *outcome, uint64_t turn)
     g_mutex_unlock(&relay->write_lock);
 }
 
-static void run_leg(void *context, G_GNUC_UNUSED size_t index, G_GNUC_UNUSED int worker)
+static void run_leg(void *context, [[maybe_unused]] size_t index, [[maybe_unused]] int worker)
 {
     Relay *relay = context;
     const Digestion *digestion = relay->digestion;
     g_autoptr(LineBlock) block = line_block_new(relay->source);
-    Leg leg = {{dataset_new(digestion->alphabet)}, block, {g_string_new(NULL)}};
+    Leg leg = {{dataset_new(digestion->alphabet)}, block, {g_string_new(nullptr)}};
     while (!relay->finished) {
         uint64_t turn = read_block(relay, &leg);
         digestion->digest(digestion->context, leg.sink.runs, 1, leg.outcome.text,
@@ -128,7 +128,7 @@ static bool stream_lines(const LineFormat *format, const Reading *reading,
     relay.ring_size = (size_t)threads * LEAD;
     relay.early = g_new0(Outcome, relay.ring_size);
     for (size_t place = 0; place < relay.ring_size; place++)
-        relay.early[place].text = g_string_new(NULL);
+        relay.early[place].text = g_string_new(nullptr);
     parallel_for(threads, (size_t)threads, run_leg, &relay);
     for (size_t place = 0; place < relay.ring_size; place++)
         g_string_free(relay.early[place].text, true);
@@ -149,7 +149,7 @@ static bool digest_batch(RunSink *sink, whyseq_error **error)
 {
     const DigestingSink *owner = (DigestingSink *)sink;
     const Digestion *digestion = owner->digestion;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     bool digested = check_not_cancelled(owner->reading, error) &&
                     digestion->digest(digestion->context, sink->runs, owner->reading->job->threads,
                                       text, error);

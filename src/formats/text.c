@@ -14,11 +14,11 @@ const char *word_to_id(Word word, GString *id, whyseq_error **error)
 {
     if (word.length > WHYSEQ_MAX_NAME_BYTES) {
         fail(error, WHYSEQ_ERROR_LIMIT, "the run's id is over the limit of 4 KiB; shorten it");
-        return NULL;
+        return nullptr;
     }
-    if (!g_utf8_validate_len(word.text, word.length, NULL)) {
+    if (!g_utf8_validate_len(word.text, word.length, nullptr)) {
         fail_not_text(word.text, word.length, error);
-        return NULL;
+        return nullptr;
     }
     if (word_is_ascii(word)) {
         /* The word may be in `id` already. */

@@ -1,5 +1,7 @@
 #include "formats/timeline.h"
 
+#include <stdckdint.h>
+
 /* The finest unit in which a number may give the time of day. */
 enum {
     MILLISECONDS_IN_SECOND = 1000
@@ -34,7 +36,7 @@ static bool add_date(Word text, int64_t units_in_second, Timestamp *timestamp, w
         if (kind == TIME_NUMBER)
             day = day % INT32_MAX * SECONDS_IN_DAY;
         int64_t *time = &timestamp->seconds[way];
-        if (day == NO_SUCH_DATE || __builtin_add_overflow(*time, day * units_in_second, time))
+        if (day == NO_SUCH_DATE || ckd_add(time, *time, day * units_in_second))
             *time = NO_SUCH_DATE;
     }
     return true;
@@ -44,7 +46,7 @@ static bool add_date(Word text, int64_t units_in_second, Timestamp *timestamp, w
 static bool could_be_time_of_day(const Timestamp *number, Word date)
 {
     return number->seconds[0] < (int64_t)SECONDS_IN_DAY * MILLISECONDS_IN_SECOND && date.text &&
-           timestamp_parse(date, &(Timestamp){0}) != NOT_A_TIME;
+           timestamp_parse(date, &(Timestamp){}) != NOT_A_TIME;
 }
 
 bool timeline_read(Timeline *timeline, Word time, Word date, Timestamp *timestamp,

@@ -225,7 +225,7 @@ TimeKind timestamp_parse(Word text, Timestamp *timestamp)
     *(char *)mempcpy(copy, text.text, text.length) = '\0';
     if (parse_number(copy, timestamp))
         return TIME_NUMBER;
-    DateParts parts = {0};
+    DateParts parts = {};
     for (const char *at = copy; *at;)
         if (!take_part(&at, &parts))
             return NOT_A_TIME;

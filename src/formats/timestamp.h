@@ -3,8 +3,8 @@
 
 #include "formats/text.h"
 
-#define NO_SUCH_DATE INT64_MIN
-#define SECONDS_IN_DAY 86400
+constexpr int64_t NO_SUCH_DATE = INT64_MIN;
+constexpr int SECONDS_IN_DAY = 86400;
 
 enum {
     DAY_FIRST,

@@ -11,11 +11,11 @@ static const char *keep_usual_id(const WordScan *scan, size_t word, Dataset *run
     size_t length = scan->starts[word + 1] - scan->starts[word] - 1;
     if (length == 0 || length > WHYSEQ_MAX_NAME_BYTES || !g_ascii_isalnum(text[0]) ||
         text[length - 1] == ':')
-        return NULL;
-    char *id = (char *)dataset_take_room(runs, length / sizeof(Event) + 1, NULL);
+        return nullptr;
+    char *id = (char *)dataset_take_room(runs, length / sizeof(Event) + 1, nullptr);
     for (size_t index = 0; id && index < length; index++)
         if (!g_ascii_isgraph(id[index] = text[index]))
-            return NULL;
+            return nullptr;
     if (id)
         id[length] = '\0';
     return id;

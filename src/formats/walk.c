@@ -51,7 +51,7 @@ bool walk_append(Walk *walk, Word name, Word id, bool failed, whyseq_error **err
 {
     Element *element = run_check_length(walk->elements.count / 2, error)
                            ? growth_add(&walk->elements, 1, sizeof(Element), error)
-                           : NULL;
+                           : nullptr;
     if (!element)
         return false;
     *element =
@@ -83,7 +83,7 @@ static bool starts_with_edge(Walk *walk)
 bool walk_add_run(Walk *walk, Run run, whyseq_error **error)
 {
     const Reading *reading = walk->reading;
-    g_auto(EventBuffer) buffer = {0};
+    g_auto(EventBuffer) buffer = {};
     bool is_edge = !starts_with_edge(walk);
     for (size_t index = 0; index < walk->elements.count; index++) {
         Element element = ((const Element *)walk->elements.items)[index];

@@ -67,7 +67,7 @@ VECTORISED static void split(WordScan *scan, const char *text, size_t length)
 {
     size_t words = 0;
     Place *starts = scan->starts, *ends = scan->line_ends;
-    Places after_gaps = (Places){0} + 1;
+    Places after_gaps = (Places){} + 1;
     *starts++ = *ends++ = 0;
     bool has_quotes = memchr(text, '"', length);
     uint64_t open_quote = 0;
@@ -155,7 +155,7 @@ bool word_scan_fill(WordScan *scan, const char *text, size_t length, Dataset *ru
         has_control_character(text, length))
         return false;
     split(scan, text, length);
-    scan->meanings = dataset_take_room(runs, scan->word_count + SPARE_WORDS, NULL);
+    scan->meanings = dataset_take_room(runs, scan->word_count + SPARE_WORDS, nullptr);
     if (!scan->meanings)
         return false;
     word_table_update(&scan->table, runs->alphabet);

@@ -23,7 +23,7 @@ size_t word_table_probe(const WordTable *table, const char *word, size_t length)
 static void add_word(WordTable *table, const char *before, const char *name, const char *after,
                      Meaning meaning)
 {
-    char key[8 * WIDEST_WORD_KEY + 1] = {0};
+    char key[8 * WIDEST_WORD_KEY + 1] = {};
     size_t length = strlen(before) + strlen(name) + strlen(after);
     if (length > 8 * table->width)
         return;
@@ -88,9 +88,9 @@ static void fill(WordTable *table, const Alphabet *alphabet, size_t event_count,
         .width = width,
         .multiplier = multiplier,
         .shift = 64 - slot_bits,
-        .keys = g_new0(uint64_t, slot_count * width),
+        .keys = g_new0(uint64_t, slot_count *width),
         .meanings = no_meanings(slot_count),
-        .by_two_bytes = longest <= 2 ? no_meanings(UINT16_MAX + 1) : NULL,
+        .by_two_bytes = longest <= 2 ? no_meanings(UINT16_MAX + 1) : nullptr,
     };
     add_word(table, "", "", "", MEANING(WORD_EMPTY, 0));
     for (whyseq_verdict verdict = 0; verdict < WHYSEQ_VERDICT_COUNT; verdict++)
@@ -118,5 +118,5 @@ void word_table_clear(WordTable *table)
     g_free(table->keys);
     g_free(table->meanings);
     g_free(table->by_two_bytes);
-    *table = (WordTable){0};
+    *table = (WordTable){};
 }

@@ -15,7 +15,7 @@ typedef enum {
 
 /* A WordKind above an event or verdict. So a plain event's meaning is the event itself. */
 typedef uint16_t Meaning;
-#define VALUE_BITS 12
+constexpr int VALUE_BITS = 12;
 #define MEANING(kind, value) ((Meaning)((kind) << VALUE_BITS | (value)))
 
 ALWAYS_INLINE WordKind meaning_kind(Meaning meaning)

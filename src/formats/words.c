@@ -46,7 +46,7 @@ void event_buffer_clear(EventBuffer *buffer)
 {
     g_free(buffer->events);
     g_free(buffer->unescaped);
-    *buffer = (EventBuffer){0};
+    *buffer = (EventBuffer){};
 }
 
 static bool reserve_events(EventBuffer *buffer, size_t extra, whyseq_error **error)
@@ -83,9 +83,10 @@ bool check_record_size(size_t bytes, whyseq_error **error)
 
 static bool unescape(Word *word, EventBuffer *buffer, whyseq_error **error)
 {
-    if (!g_utf8_validate_len(word->text, word->length, NULL))
+    if (!g_utf8_validate_len(word->text, word->length, nullptr))
         return fail_not_text(word->text, word->length, error);
-    g_autoptr(json_t) string = json_loadb(word->text - 1, word->length + 2, JSON_DECODE_ANY, NULL);
+    g_autoptr(json_t) string =
+        json_loadb(word->text - 1, word->length + 2, JSON_DECODE_ANY, nullptr);
     if (!string)
         return fail(error, WHYSEQ_ERROR_INPUT,
                     "\"%.*s\" has an escape that is not allowed; use JSON's, such as \\\\ and \\\"",
@@ -137,7 +138,7 @@ static bool check_bare(Word word, whyseq_error **error)
         char character = word.text[index];
         if (!g_ascii_iscntrl(character))
             continue;
-        if (!g_utf8_validate_len(word.text, word.length, NULL))
+        if (!g_utf8_validate_len(word.text, word.length, nullptr))
             return fail_not_text(word.text, word.length, error);
         if (character == '\r')
             return fail_lone_return(error);

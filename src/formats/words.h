@@ -5,7 +5,7 @@
 #include "whyseq/runs.h"
 
 /* Scanning reads whole vectors: this many bytes past a line's end must be readable. */
-#define LINE_PADDING 128
+constexpr int LINE_PADDING = 128;
 /* Kept back from each piece of a long line: more than any word, however it is escaped. */
 enum {
     LONGEST_WORD = 8 * WHYSEQ_MAX_NAME_BYTES

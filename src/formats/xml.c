@@ -39,7 +39,7 @@ static void go_on_if(Parsing *parsing, bool handled)
         parsing->expat.XML_StopParser(parsing->parser, false);
 }
 
-static void on_start(void *data, const char *name, G_GNUC_UNUSED const char **attributes)
+static void on_start(void *data, const char *name, [[maybe_unused]] const char **attributes)
 {
     Parsing *parsing = data;
     note_line(parsing);
@@ -73,7 +73,7 @@ static bool parse(const Parsing *parsing, const char *text, size_t length)
 
 bool xml_read(XmlReader *reader, const char *text, size_t length, whyseq_error **error)
 {
-    g_autoptr(GString) content = g_string_new(NULL);
+    g_autoptr(GString) content = g_string_new(nullptr);
     Parsing parsing = {reader, .content = content};
     reader->line = 1;
     if (!load_library("libexpat.so.1", EXPAT(NAME_OF), &parsing.expat, error))

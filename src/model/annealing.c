@@ -7,29 +7,29 @@
 /* State 0 is the start. The last state is the only blocked one, and its edges never change. */
 #define STATES (ANNEALED_STATES + 1)
 #define BLOCKED_STATE ANNEALED_STATES
-#define PADDED_STATES 16 /* A power of two, so that finding an event's edges is a shift. */
+constexpr int PADDED_STATES = 16; /* A power of two, so that finding an event's edges is a shift. */
 /* Every third chain keeps to this many, which with many events is all that it can search. */
-#define FEW_STATES 3
+constexpr int FEW_STATES = 3;
 
 /* The least price of an edge that is not a loop, and the price of a mistake about blocking. */
-#define FEWEST_EDGE_BITS 4.0
-#define MISTAKE_BITS 3.0
+constexpr double FEWEST_EDGE_BITS = 4.0;
+constexpr double MISTAKE_BITS = 3.0;
 
 /* A chain cools evenly until its moves or its work, in steps walked, are spent. A move that adds as
  * many bits as the heat is taken with a chance of 1/e. */
-#define FIRST_HEAT 5.0
-#define LAST_HEAT 0.3
-#define STRAY_EDGES 4.0 /* See first_heat. */
-#define MOVES_AN_EDGE 250
-#define CHAIN_WORK 1e9
+constexpr double FIRST_HEAT = 5.0;
+constexpr double LAST_HEAT = 0.3;
+constexpr double STRAY_EDGES = 4.0; /* See first_heat. */
+constexpr int MOVES_AN_EDGE = 250;
+constexpr double CHAIN_WORK = 1e9;
 
 /* A move is tried on a growing share of the sample, and dropped as soon as it looks bad. */
-#define STAGES 3
-#define STAGE_GROWTH 4
-#define STAGE_SLACK_BITS 4.0
-#define SAMPLE_RUNS 4000
-#define SAMPLE_STEPS 1000000
-#define LANES 4 /* Runs that are walked side by side, so that their loads overlap. */
+constexpr int STAGES = 3;
+constexpr int STAGE_GROWTH = 4;
+constexpr double STAGE_SLACK_BITS = 4.0;
+constexpr int SAMPLE_RUNS = 4000;
+constexpr int SAMPLE_STEPS = 1'000'000;
+constexpr int LANES = 4; /* Runs that are walked side by side, so that their loads overlap. */
 
 typedef struct {
     Run *runs; /* Cut where they were blocked, and by length within each stage. */
@@ -55,7 +55,7 @@ typedef struct {
     double work;
 } Chain;
 
-static int compare_lengths(const void *left, const void *right, G_GNUC_UNUSED void *unused)
+static int compare_lengths(const void *left, const void *right, [[maybe_unused]] void *unused)
 {
     return (int)((const Run *)left)->length - (int)((const Run *)right)->length;
 }
@@ -86,7 +86,7 @@ static Sample take_sample(const Dataset *runs, uint64_t seed)
         sample.stage_ends[stage] = count;
         size_t first = count = stage ? count / STAGE_GROWTH : 0;
         g_qsort_with_data(sample.runs + first, (int)(sample.stage_ends[stage] - first), sizeof(Run),
-                          compare_lengths, NULL);
+                          compare_lengths, nullptr);
     }
     return sample;
 }
@@ -103,7 +103,7 @@ static void count_endings(Chain *chain, size_t first, size_t end, Endings ending
     const Edges *edges = chain->edges;
     for (; first < end; first += LANES) {
         const Run *group = &chain->sample->runs[first];
-        size_t states[LANES] = {0};
+        size_t states[LANES] = {};
         size_t shared = first + LANES <= end ? group->length : 0;
         for (size_t index = 0; index < shared; index++)
             for (int lane = 0; lane < LANES; lane++)
@@ -158,7 +158,7 @@ static void find_reachable(Chain *chain)
 static bool measure(Chain *chain, double allowance)
 {
     const Sample *sample = chain->sample;
-    Endings endings = {0};
+    Endings endings = {};
     for (int stage = 0; stage < STAGES; stage++) {
         count_endings(chain, stage ? sample->stage_ends[stage - 1] : 0, sample->stage_ends[stage],
                       endings);
@@ -241,7 +241,7 @@ static double first_heat(const Sample *sample)
     return crowding > 2 ? fmin(FIRST_HEAT, sample->edge_bits / crowding / 2) : FIRST_HEAT;
 }
 
-static void run_chain(void *context, size_t index, G_GNUC_UNUSED int worker)
+static void run_chain(void *context, size_t index, [[maybe_unused]] int worker)
 {
     const Annealing *annealing = context;
     Chain chain = annealing->chains[index];
@@ -267,8 +267,8 @@ static Dfa *label_states(const Chain *chain, const Dataset *runs, whyseq_error *
 {
     g_autoptr(Dfa) dfa = dfa_new(STATES, chain->sample->event_count, error);
     if (!dfa)
-        return NULL;
-    Endings endings = {0};
+        return nullptr;
+    Endings endings = {};
     for (const Run *run = runs->runs; run < runs->runs + runs->count; run++)
         endings[finish_walk(chain->edges, run, 0, 0)][run->verdict]++;
     for (uint32_t state = 0; state < STATES; state++) {

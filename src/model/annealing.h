@@ -7,7 +7,7 @@
 #include "runs/dataset.h"
 
 /* The most states of a seed, which starts in state 0. A result may have a blocked one more. */
-#define ANNEALED_STATES 12
+constexpr int ANNEALED_STATES = 12;
 
 /* Simulated annealing from `seed`, which may be NULL, towards the shortest description of the
  * verdicts and of the edges that are not loops. Keeps the best of `chain_count` tries, each of at

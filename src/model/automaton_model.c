@@ -4,15 +4,15 @@
 #include "automata/walks.h"
 #include "runs/spelling.h"
 
-G_STATIC_ASSERT(SUSPECTED_EVENTS == WALKED_AT_ONCE);
+static_assert(SUSPECTED_EVENTS == WALKED_AT_ONCE);
 
 /* A state's score starts as if it had seen this many runs, of which this share disagreed. */
-#define PRIOR_RUNS 2.0
-#define PRIOR_DOUBT 0.05
+constexpr double PRIOR_RUNS = 2.0;
+constexpr double PRIOR_DOUBT = 0.05;
 
 /* A failing state that a run can leave is a rule, named by a shortest run that ends in it. One that
  * it cannot leave is better explained by the events before that step. */
-#define LONGEST_EXAMPLE 24
+constexpr int LONGEST_EXAMPLE = 24;
 
 typedef struct {
     Model model;
@@ -79,7 +79,8 @@ static bool lay_out_walks(AutomatonModel *automaton, whyseq_error **error)
 {
     const Dfa *dfa = automaton->dfa;
     automaton->any_doomed = memchr(automaton->doomed, true, dfa->state_count);
-    g_autofree uint64_t *weights = automaton->any_doomed ? g_new(uint64_t, dfa->state_count) : NULL;
+    g_autofree uint64_t *weights =
+        automaton->any_doomed ? g_new(uint64_t, dfa->state_count) : nullptr;
     for (uint32_t state = 0; weights && state < dfa->state_count; state++)
         weights[state] =
             (uint64_t)(dfa->verdicts[state] != WHYSEQ_BLOCKED) << 32 | !automaton->doomed[state];
@@ -155,7 +156,7 @@ Model *automaton_model_new(const Learner *learner, const Dfa *dfa, const Dataset
             return &automaton->model;
     }
     automaton_model_free(&automaton->model);
-    return NULL;
+    return nullptr;
 }
 
 json_t *automaton_model_save(const Model *model)
@@ -189,12 +190,12 @@ static Dfa *load_dfa(const json_t *json, size_t event_count, whyseq_error **erro
     const json_t *verdicts = json_object_get(json, "verdicts");
     int64_t state_count = 0;
     if (!field_integer(json, "states", 1, (int64_t)json_array_size(verdicts), &state_count, error))
-        return NULL;
+        return nullptr;
     size_t edge_count = (size_t)state_count * event_count;
     g_autofree uint32_t *next = field_indexes(json, "next", edge_count, state_count, error);
-    g_autoptr(Dfa) dfa = next ? dfa_new(state_count, event_count, error) : NULL;
+    g_autoptr(Dfa) dfa = next ? dfa_new(state_count, event_count, error) : nullptr;
     if (!dfa)
-        return NULL;
+        return nullptr;
     memcpy(dfa->next, next, edge_count * sizeof *next);
     for (uint32_t state = 0; state < dfa->state_count; state++) {
         const json_t *name = json_array_get(verdicts, state);
@@ -203,11 +204,11 @@ static Dfa *load_dfa(const json_t *json, size_t event_count, whyseq_error **erro
             verdict_parse(json_string_value(name), json_string_length(name), &verdict);
         if (!verdict || (verdict == WHYSEQ_BLOCKED && !dfa_is_sink(dfa, state))) {
             fail_field(error, "verdicts");
-            return NULL;
+            return nullptr;
         }
         dfa->verdicts[state] = verdict;
     }
-    return load_traffic(dfa, json, error) ? g_steal_pointer(&dfa) : NULL;
+    return load_traffic(dfa, json, error) ? g_steal_pointer(&dfa) : nullptr;
 }
 
 static bool load_into(AutomatonModel *automaton, const json_t *json, whyseq_error **error)
@@ -232,7 +233,7 @@ Model *automaton_model_load(const Learner *learner, const json_t *json, const Lo
     if (load_into(automaton, json, error))
         return &automaton->model;
     automaton_model_free(&automaton->model);
-    return NULL;
+    return nullptr;
 }
 
 /* The step at which a run was blocked, or else could no longer pass; 0 if neither happened. */
@@ -303,7 +304,7 @@ Dfa *automaton_model_automaton(const Model *model, int32_t rule, size_t state_li
              dfa->state_count, state_limit);
     else
         return dfa_minimise(dfa, error);
-    return NULL;
+    return nullptr;
 }
 
 static size_t state_size(const Model *model)

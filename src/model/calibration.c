@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#define PULL 0.5
-#define LEAST_SLOPE 0.01
+constexpr double PULL = 0.5;
+constexpr double LEAST_SLOPE = 0.01;
 
 typedef struct {
     double loss;

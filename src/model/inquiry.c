@@ -2,7 +2,7 @@
 
 #include "runs/eight_events.h"
 
-G_STATIC_ASSERT(sizeof(EightEvents) == SUSPECTED_EVENTS * sizeof(Event));
+static_assert(sizeof(EightEvents) == SUSPECTED_EVENTS * sizeof(Event));
 
 /* `suspected_by` has the last inquiry that met each event. */
 static void open_inquiry(Inquiry *inquiry, const Run *run, uint32_t step,
@@ -41,7 +41,7 @@ static Run run_in_round(const Inquiry *inquiry, unsigned round, Event *events)
 {
     EightEvents removed = load_eight_events(inquiry->suspects);
     if (round < inquiry->suspect_count)
-        removed = (EightEvents){0} + inquiry->suspects[round];
+        removed = (EightEvents){} + inquiry->suspects[round];
     uint32_t length = 0;
     for (uint32_t place = 0; place < inquiry->earlier; place++) {
         events[length] = inquiry->events[place];

@@ -10,7 +10,7 @@ enum {
 bool training_options(const Training *training, const Learner *learner, void *fields,
                       whyseq_error **error)
 {
-    g_autofree char *prefix = g_strconcat(learner->name, ".", NULL);
+    g_autofree char *prefix = g_strconcat(learner->name, ".", nullptr);
     return settings_read_prefixed(training->settings, prefix, learner->options, fields, error);
 }
 
@@ -18,13 +18,13 @@ Model *model_train(const char *spec, const Training *training, whyseq_error **er
 {
     if (training->depth == DEEPEST_NESTING) {
         fail(error, WHYSEQ_ERROR_USAGE, "%s is its own teacher or member; name another", spec);
-        return NULL;
+        return nullptr;
     }
     const Learner *learner = spec_learner(spec, training->catalog, error);
     g_autoptr(whyseq_settings) settings =
-        learner ? spec_settings(spec, training->settings, training->catalog, error) : NULL;
+        learner ? spec_settings(spec, training->settings, training->catalog, error) : nullptr;
     if (!settings)
-        return NULL;
+        return nullptr;
     Training own = *training;
     own.settings = settings;
     own.depth++;
@@ -46,10 +46,10 @@ json_t *model_save(const Model *model)
 Model *model_load(const json_t *json, const Loading *loading, whyseq_error **error)
 {
     const char *name = json_string_value(json_object_get(json, "learner"));
-    const Learner *learner = name ? spec_learner(name, loading->catalog, NULL) : NULL;
+    const Learner *learner = name ? spec_learner(name, loading->catalog, nullptr) : nullptr;
     if (!learner || loading->depth > DEEPEST_NESTING) {
         fail_field(error, "learner");
-        return NULL;
+        return nullptr;
     }
     Loading inner = *loading;
     inner.depth++;
@@ -63,7 +63,7 @@ typedef struct {
     Judgement *judgements;
 } Prediction;
 
-static void predict_batch(void *context, size_t batch, G_GNUC_UNUSED int worker)
+static void predict_batch(void *context, size_t batch, [[maybe_unused]] int worker)
 {
     const Prediction *prediction = context;
     size_t first = batch * prediction->batch_size;
@@ -108,7 +108,7 @@ typedef struct {
     whyseq_error *errors[UINT8_MAX];
 } CrossValidation;
 
-static void validate_fold(void *context, size_t fold, G_GNUC_UNUSED int worker)
+static void validate_fold(void *context, size_t fold, [[maybe_unused]] int worker)
 {
     CrossValidation *validation = context;
     const Dataset *runs = validation->training->runs;
@@ -120,7 +120,7 @@ static void validate_fold(void *context, size_t fold, G_GNUC_UNUSED int worker)
     Training training = *validation->training;
     training.runs = outside;
     training.job = &job;
-    training.held_out = NULL;
+    training.held_out = nullptr;
     g_autoptr(Model) model = model_train(validation->spec, &training, &validation->errors[fold]);
     if (!model)
         return;

@@ -16,7 +16,7 @@ typedef struct {
     const Alphabet *alphabet; /* Borrowed: that of the training runs or of the model file. */
 } Model;
 
-#define NO_RULE (-1)
+constexpr int NO_RULE = -1;
 
 /* What a model predicts for one run. */
 typedef struct {
@@ -61,9 +61,9 @@ typedef struct {
     void (*advance)(const Model *model, void *state, Event event);
 } Stepper;
 
-#define WHOLE_MODEL (-1)
+constexpr int WHOLE_MODEL = -1;
 
-#define SUSPECTED_EVENTS 8
+constexpr int SUSPECTED_EVENTS = 8;
 
 /* Asks which earlier events a bad verdict depends on. */
 typedef struct {

@@ -7,15 +7,15 @@ Dfa *model_automaton(const Model *model, int32_t rule, size_t state_limit, whyse
     if (!model->learner->automaton) {
         fail(error, WHYSEQ_ERROR_UNSUPPORTED, "a model of `%s` has no automaton",
              model->learner->name);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Dfa) dfa = model->learner->automaton(model, rule, state_limit, error);
-    return dfa ? dfa_minimise(dfa, error) : NULL;
+    return dfa ? dfa_minimise(dfa, error) : nullptr;
 }
 
 bool model_has_automaton(const Model *model, int32_t rule)
 {
-    g_autoptr(whyseq_error) error = NULL;
+    g_autoptr(whyseq_error) error = nullptr;
     g_autoptr(Dfa) dfa = model_automaton(model, rule, 1, &error);
     return dfa || whyseq_error_status(error) != WHYSEQ_ERROR_UNSUPPORTED;
 }

@@ -49,7 +49,7 @@ static bool events_from_json(whyseq_model *trained, const json_t *events, whyseq
         const char *name = json_string_value(json_object_get(item, "name"));
         int64_t tried = 0, blocked = 0;
         if (!name || event == NO_EVENT ||
-            alphabet_add(trained->alphabet, name, strlen(name), NULL) != event)
+            alphabet_add(trained->alphabet, name, strlen(name), nullptr) != event)
             return fail_field(error, "name");
         if (!field_integer(item, "tried", 0, INT64_MAX, &tried, error) ||
             !field_integer(item, "blocked", 0, tried, &blocked, error))
@@ -124,17 +124,17 @@ whyseq_model *trained_from_json(const json_t *content, Catalog catalog, whyseq_e
         !settings_from_json(trained, json_object_get(content, "settings"), error) ||
         !field_integer(content, "seed", INT64_MIN, INT64_MAX, &seed, error) ||
         !quality_from_json(&trained->held_out, json_object_get(content, "held_out"), error))
-        return NULL;
+        return nullptr;
     if (!counts_from_json(json_object_get(content, "runs"), trained->run_counts,
                           WHYSEQ_VERDICT_COUNT)) {
         fail_field(error, "runs");
-        return NULL;
+        return nullptr;
     }
     trained->seed = (uint64_t)seed;
     Loading loading = {trained->alphabet, catalog};
     trained->model = model_load(json_object_get(content, "model"), &loading, error);
     if (!trained->model)
-        return NULL;
+        return nullptr;
     trained->explanation = model_explain(trained->model);
     return g_steal_pointer(&trained);
 }
@@ -189,9 +189,9 @@ static bool check_envelope(const json_t *file, const char *text, size_t length,
 whyseq_model *trained_from_text(const char *text, size_t length, Catalog catalog,
                                 whyseq_error **error)
 {
-    g_autoptr(json_t) file = json_loadb(text, length, JSON_REJECT_DUPLICATES, NULL);
+    g_autoptr(json_t) file = json_loadb(text, length, JSON_REJECT_DUPLICATES, nullptr);
     if (!check_envelope(file, text, length, error))
-        return NULL;
+        return nullptr;
     whyseq_model *trained = trained_from_json(json_object_get(file, "content"), catalog, error);
     if (!trained)
         fail_within(error, "the model is damaged: ");

@@ -62,7 +62,7 @@ OracleCounter oracle_counter(Oracle *inner, uint64_t query_limit, uint64_t step_
 }
 
 static bool answer_predicted(Oracle *oracle, Query *queries, size_t count,
-                             G_GNUC_UNUSED whyseq_error **error)
+                             [[maybe_unused]] whyseq_error **error)
 {
     const ModelOracle *teacher = (const ModelOracle *)oracle;
     g_autofree Run *runs = g_new(Run, count);

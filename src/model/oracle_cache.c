@@ -3,11 +3,11 @@
 #include "base/random.h"
 
 /* An entry is a key with these in its low bits, or 0. No verdict means "being asked". */
-#define VERDICT_BITS UINT64_C(3)
-#define BLOCKED_HERE UINT64_C(4)
-#define KEY_BITS (~UINT64_C(7))
+constexpr uint64_t VERDICT_BITS = UINT64_C(3);
+constexpr uint64_t BLOCKED_HERE = UINT64_C(4);
+constexpr uint64_t KEY_BITS = ~UINT64_C(7);
 
-#define EMPTY_RUN_HASH UINT64_C(0x9e3779b97f4a7c15)
+constexpr uint64_t EMPTY_RUN_HASH = UINT64_C(0x9e3779b97f4a7c15);
 
 static uint64_t extend_hash(uint64_t hash, Event event)
 {

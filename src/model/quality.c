@@ -22,7 +22,7 @@ void quality_merge(whyseq_quality *quality, const whyseq_quality *more)
 
 whyseq_quality quality_of_held_out(const Dataset *runs, const Judgement *judgements)
 {
-    whyseq_quality quality = {0};
+    whyseq_quality quality = {};
     for (size_t index = 0; index < runs->count; index++)
         if (judgements[index].verdict != WHYSEQ_UNKNOWN)
             quality_add(&quality, &runs->runs[index], &judgements[index]);

@@ -13,7 +13,7 @@ const char *rule_sentence(const whyseq_model *trained, const Judgement *judgemen
 {
     const GArray *rules = trained->explanation->rules;
     if (judgement->rule < 0 || (unsigned)judgement->rule >= rules->len)
-        return NULL;
+        return nullptr;
     return g_array_index(rules, RuleSummary, judgement->rule).sentence;
 }
 
@@ -23,7 +23,7 @@ const char *findings_reason(const Findings *findings, const whyseq_model *traine
     if (findings->own_reasons[index].length)
         return findings->text->str + findings->own_reasons[index].start;
     const char *sentence =
-        verdict_is_bad(judgement->verdict) ? rule_sentence(trained, judgement) : NULL;
+        verdict_is_bad(judgement->verdict) ? rule_sentence(trained, judgement) : nullptr;
     return sentence ? sentence : "";
 }
 
@@ -130,7 +130,7 @@ static size_t sorted_step(const Judgement *judgement)
  * then foresees. Release the result with g_free. */
 static size_t *sorted_by_step(const Judgement *judgements, const size_t *indexes, size_t count)
 {
-    size_t places[SORTED_STEPS + 1] = {0}, *sorted = g_new(size_t, count);
+    size_t places[SORTED_STEPS + 1] = {}, *sorted = g_new(size_t, count);
     for (const size_t *index = indexes; index < indexes + count; index++)
         places[sorted_step(&judgements[*index]) + 1]++;
     for (size_t step = 1; step < SORTED_STEPS; step++)

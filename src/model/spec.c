@@ -3,7 +3,7 @@
 static const Learner *find_learner(Catalog catalog, const char *name, size_t length,
                                    whyseq_error **error)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(nullptr);
     for (; *catalog; catalog++) {
         if (strlen((*catalog)->name) == length && strncmp((*catalog)->name, name, length) == 0)
             return *catalog;
@@ -11,7 +11,7 @@ static const Learner *find_learner(Catalog catalog, const char *name, size_t len
     }
     fail(error, WHYSEQ_ERROR_USAGE, "there is no learner '%.*s'; there are: %s", (int)length, name,
          names->str);
-    return NULL;
+    return nullptr;
 }
 
 const Learner *spec_learner(const char *spec, Catalog catalog, whyseq_error **error)
@@ -38,7 +38,7 @@ static bool set_option(whyseq_settings *settings, const Learner *learner, const 
     const whyseq_option *option = option_find(learner->options, name);
     if (!option)
         return fail_no_option(learner, name, error);
-    g_autofree char *key = g_strconcat(learner->name, ".", name, NULL);
+    g_autofree char *key = g_strconcat(learner->name, ".", name, nullptr);
     whyseq_settings_set(settings, key, value);
     return option_check(option, value, error);
 }
@@ -66,7 +66,7 @@ static bool set_for_specs(whyseq_settings *qualified, const char *const *specs, 
             return false;
         taken = true;
     }
-    return taken || fail_no_option(spec_learner(specs[0], catalog, NULL), key, error);
+    return taken || fail_no_option(spec_learner(specs[0], catalog, nullptr), key, error);
 }
 
 whyseq_settings *spec_qualify(const char *const *specs, const whyseq_settings *settings,
@@ -77,7 +77,7 @@ whyseq_settings *spec_qualify(const char *const *specs, const whyseq_settings *s
         const char *key = settings_key(settings, index);
         if (!set_for_specs(qualified, specs, catalog, key, whyseq_settings_get(settings, key),
                            error))
-            return NULL;
+            return nullptr;
     }
     return g_steal_pointer(&qualified);
 }
@@ -91,17 +91,17 @@ whyseq_settings *spec_settings(const char *spec, const whyseq_settings *settings
         char *value = strchr(parts[index], '=');
         if (!value) {
             fail(error, WHYSEQ_ERROR_USAGE, "'%s' in '%s' must be KEY=VALUE", parts[index], spec);
-            return NULL;
+            return nullptr;
         }
         *value++ = '\0';
         /* The + of a number, as in 1e+3, is not a comma. */
-        char *number_end = NULL;
+        char *number_end = nullptr;
         g_ascii_strtod(value, &number_end);
         if (*number_end)
             g_strdelimit(value, "+", ',');
-        if (!set_for_specs(merged, (const char *[]){spec, NULL}, catalog, parts[index], value,
+        if (!set_for_specs(merged, (const char *[]){spec, nullptr}, catalog, parts[index], value,
                            error))
-            return NULL;
+            return nullptr;
     }
     return g_steal_pointer(&merged);
 }
@@ -111,12 +111,12 @@ whyseq_settings *spec_short_settings(const char *spec, const whyseq_settings *se
 {
     const Learner *learner = spec_learner(spec, catalog, error);
     g_autoptr(whyseq_settings) qualified =
-        learner ? spec_qualify((const char *[]){spec, NULL}, settings, catalog, error) : NULL;
+        learner ? spec_qualify((const char *[]){spec, nullptr}, settings, catalog, error) : nullptr;
     g_autoptr(whyseq_settings) merged =
-        qualified ? spec_settings(spec, qualified, catalog, error) : NULL;
+        qualified ? spec_settings(spec, qualified, catalog, error) : nullptr;
     if (!merged)
-        return NULL;
-    g_autofree char *prefix = g_strconcat(learner->name, ".", NULL);
+        return nullptr;
+    g_autofree char *prefix = g_strconcat(learner->name, ".", nullptr);
     whyseq_settings *shortened = whyseq_settings_new();
     for (size_t index = 0; index < settings_count(merged); index++) {
         const char *key = settings_key(merged, index);

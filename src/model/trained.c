@@ -61,7 +61,7 @@ static bool note_flaws(const Dataset *canonical, size_t given_count, const Job *
     if (given_count > canonical->count)
         job_note(job, "left out %zu runs that have no verdict", given_count - canonical->count);
     if (survey.contradictions->len) {
-        g_autoptr(GString) list = g_string_new(NULL);
+        g_autoptr(GString) list = g_string_new(nullptr);
         survey_append_contradictions(&survey, CONTRADICTIONS_NOTED, list);
         job_note(job, "learning despite %u contradictions (the same events, another outcome):%s",
                  survey.contradictions->len, list->str);
@@ -95,9 +95,9 @@ whyseq_model *trained_learn_canonical(Dataset *canonical, size_t given_count, co
     const char *spec = recipe->spec ? recipe->spec : "auto";
     g_autoptr(whyseq_model) trained = g_new0(whyseq_model, 1);
     trained->settings =
-        spec_qualify((const char *[]){spec, NULL}, recipe->settings, recipe->catalog, error);
+        spec_qualify((const char *[]){spec, nullptr}, recipe->settings, recipe->catalog, error);
     if (!trained->settings)
-        return NULL;
+        return nullptr;
     trained->alphabet = dataset_release_alphabet(canonical);
     trained->seed = recipe->job->seed;
     trained->tallies = survey_events(canonical);
@@ -105,15 +105,15 @@ whyseq_model *trained_learn_canonical(Dataset *canonical, size_t given_count, co
     bool separable = recipe->job->quiet || note_flaws(canonical, given_count, recipe->job);
 
     g_autofree Judgement *held_out =
-        recipe->validate && separable ? g_new0(Judgement, canonical->count) : NULL;
+        recipe->validate && separable ? g_new0(Judgement, canonical->count) : nullptr;
     Training training = {canonical, trained->settings, recipe->job, recipe->catalog, held_out};
     trained->model = model_train(spec, &training, error);
     if (!trained->model)
-        return NULL;
+        return nullptr;
     if (job_was_stopped(recipe->job))
         job_note(recipe->job, "stopped early: this is the best model so far");
     if (held_out && !measure_held_out(trained, spec, &training, error))
-        return NULL;
+        return nullptr;
     trained->explanation = model_explain(trained->model);
     return g_steal_pointer(&trained);
 }
@@ -121,7 +121,7 @@ whyseq_model *trained_learn_canonical(Dataset *canonical, size_t given_count, co
 whyseq_model *trained_learn(const Dataset *runs, const Recipe *recipe, whyseq_error **error)
 {
     g_autoptr(Dataset) canonical = dataset_canonical(runs, error);
-    return canonical ? trained_learn_canonical(canonical, runs->count, recipe, error) : NULL;
+    return canonical ? trained_learn_canonical(canonical, runs->count, recipe, error) : nullptr;
 }
 
 Event *trained_event_map(const whyseq_model *trained, const Alphabet *alphabet)

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Nothing is surer than this, which keeps every conversion finite. */
-#define SUREST_LOGIT 25.0F
+constexpr float SUREST_LOGIT = 25.0F;
 
 static inline float chance_of_logit(float logit)
 {

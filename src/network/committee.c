@@ -180,7 +180,7 @@ static void follow(const Committee *committee, const Run *runs, size_t count, Ju
                 continue;
             start(&committee->model, states + rows.count * stride);
             walkers[rows.count++] = (Walker){&runs[next], .survival = 1, .record = record};
-            record = record ? record + runs[next].length : NULL;
+            record = record ? record + runs[next].length : nullptr;
         }
         for (size_t row = 0; row < rows.count; row++)
             events[row] = next_event(committee, &walkers[row]);
@@ -200,13 +200,13 @@ static void follow(const Committee *committee, const Run *runs, size_t count, Ju
 
 void committee_predict(const Model *model, const Run *runs, size_t count, Judgement *judgements)
 {
-    follow((const Committee *)model, runs, count, judgements, NULL);
+    follow((const Committee *)model, runs, count, judgements, nullptr);
 }
 
 void committee_opinions(const Committee *committee, const Run *runs, size_t count,
                         Opinion *opinions)
 {
-    follow(committee, runs, count, NULL, opinions);
+    follow(committee, runs, count, nullptr, opinions);
 }
 
 const Learner committee_learner = {.predict = committee_predict, .stepper = &committee_stepper};

@@ -14,7 +14,7 @@ enum {
 typedef struct {
     float networks, guide, bias;
 } Blend;
-G_STATIC_ASSERT(sizeof(Blend) == 3 * sizeof(float));
+static_assert(sizeof(Blend) == 3 * sizeof(float));
 
 /* The first member of the model of a learner that uses the functions below as its hooks. */
 typedef struct {

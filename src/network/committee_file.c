@@ -23,7 +23,7 @@ json_t *committee_save(const Committee *committee)
                      "judges_end", meaning.judges_end, "pooled", meaning.pooled, "blends",
                      committee->guide ? json_from_floats((float *)committee->blends,
                                                          blend_weight_count(committee))
-                                      : NULL,
+                                      : nullptr,
                      "networks", networks);
 }
 

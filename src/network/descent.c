@@ -113,7 +113,7 @@ VECTORISED static void shift_inputs(Descent *descent, float rate)
 {
     size_t columns = descent->common->count;
     size_t size = gru_block_size(descent->network, BLOCK_INPUTS);
-    float *inputs = descent->network->blocks[BLOCK_INPUTS], shift[4 * WIDEST_GRU] = {0};
+    float *inputs = descent->network->blocks[BLOCK_INPUTS], shift[4 * WIDEST_GRU] = {};
     const float *slopes = descent->gradient[BLOCK_INPUTS];
     for (size_t row = 0; row < size; row += columns)
         EACH_UNIT (unit, columns)
@@ -155,7 +155,7 @@ typedef struct {
     whyseq_error *errors[MOST_NETWORKS];
 } Course;
 
-static void train_network(void *context, size_t index, G_GNUC_UNUSED int worker)
+static void train_network(void *context, size_t index, [[maybe_unused]] int worker)
 {
     Course *course = context;
     if (index > 0 && job_should_stop(course->job))

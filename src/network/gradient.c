@@ -40,7 +40,7 @@ Tape *tape_new(const Gru *network, const Segments *segments, size_t most_steps, 
     /* Pages that no resuming segment touches are never mapped. */
     tape->resumed = allocate_large(count, width * sizeof(float), "training a network", error);
     if (!tape->resumed)
-        return NULL;
+        return nullptr;
     for (size_t index = 0; index < MASK_OFFSETS + width; index++)
         tape->mask[index] = random_real(&tape->random) < dropout ? 0 : 1 / (1 - dropout);
     tape->own_hazard = g_new0(double, count);
@@ -88,7 +88,7 @@ static const Segment *segment_in_row(const Tape *tape, size_t row)
 /* Sorts by counting: the segments longer than a level are exactly that level's rows. */
 static void arrange_levels(Tape *tape, const uint32_t *batch, size_t count)
 {
-    size_t longer[LONGEST_SEGMENT + 1] = {0};
+    size_t longer[LONGEST_SEGMENT + 1] = {};
     tape->level_count = 0;
     for (size_t index = 0; index < count; index++) {
         uint32_t length = tape->segments->items[batch[index]].length;

@@ -53,7 +53,7 @@ float *field_parameters(const json_t *json, const char *key, size_t count, whyse
     for (size_t index = 0; values && index < count; index++)
         if (fabsf(values[index]) > LARGEST_PARAMETER) {
             fail_field(error, key);
-            return NULL;
+            return nullptr;
         }
     return g_steal_pointer(&values);
 }
@@ -72,12 +72,12 @@ Gru *gru_load(const json_t *json, size_t event_count, whyseq_error **error)
     int64_t width;
     if (!field_integer(json, "width", LANES, WIDEST_GRU, &width, error) ||
         (width % LANES && !fail_field(error, "width")))
-        return NULL;
+        return nullptr;
     g_autoptr(Gru) network = g_new(Gru, 1);
     *network = (Gru){event_count, (size_t)width};
     for (Block block = 0; block < BLOCK_COUNT; block++)
         if (!load_block(network, block, json, error))
-            return NULL;
+            return nullptr;
     return g_steal_pointer(&network);
 }
 
@@ -113,7 +113,7 @@ VECTORISED static void read_out(const Gru *network, Rows rows, float *hidden, fl
         size_t event = rows.events[row];
         const float *input = network->blocks[BLOCK_INPUTS] + (4 * event + 3) * width;
         const float *output = network->blocks[BLOCK_OUTPUTS] + event * width;
-        float sums[LANES] = {0};
+        float sums[LANES] = {};
         EACH_UNIT (unit, width) {
             float sum = hidden[unit] + input[unit];
             hidden[unit] = sum > 0 ? sum : 0;

@@ -30,7 +30,7 @@ static void resize(Alphabet *alphabet, unsigned slot_bits)
 
 static NameKey unpadded_key(const char *name, size_t length)
 {
-    NameKey key = {0};
+    NameKey key = {};
     memcpy(&key, name, MIN(length, sizeof key));
     return key;
 }
@@ -39,7 +39,7 @@ static Event append_name(Alphabet *alphabet, const char *name)
 {
     if (alphabet->size * SLOTS_PER_NAME == (size_t)1 << alphabet->slot_bits)
         resize(alphabet, alphabet->slot_bits + 1);
-    GString *word = g_string_new(NULL);
+    GString *word = g_string_new(nullptr);
     append_word(word, name);
     size_t length = strlen(name);
     uint32_t word_length = (uint32_t)word->len;
@@ -101,8 +101,8 @@ static Event find_exactly(const Alphabet *alphabet, const char *name, size_t len
 /* NULL if it is not UTF-8 or holds a NUL. */
 static char *normalised(const char *name, size_t length)
 {
-    if (!g_utf8_validate_len(name, length, NULL))
-        return NULL;
+    if (!g_utf8_validate_len(name, length, nullptr))
+        return nullptr;
     return g_utf8_normalize(name, (gssize)length, G_NORMALIZE_NFC);
 }
 

@@ -7,7 +7,7 @@
 #include "runs/alphabet.h"
 
 /* How many bytes from its start a look-up may read, however short the name. */
-#define NAME_KEY_BYTES 16
+constexpr int NAME_KEY_BYTES = 16;
 
 /* The first bytes of a name, padded with zeros. They tell most names apart in two comparisons. */
 typedef struct {

@@ -33,7 +33,7 @@ void dataset_sort(Dataset *dataset)
         Run displaced = runs[first];
         for (size_t index = first; order[index].run;) {
             size_t source = (size_t)(order[index].run - runs);
-            order[index].run = NULL;
+            order[index].run = nullptr;
             runs[index] = source == first ? displaced : runs[source];
             index = source;
         }
@@ -59,7 +59,7 @@ static Alphabet *sorted_events_of(const Dataset *dataset)
     for (size_t event = 0; event < event_count; event++) {
         const char *name = alphabet_name(dataset->alphabet, (Event)event);
         if (used[event])
-            alphabet_add(alphabet, name, strlen(name), NULL);
+            alphabet_add(alphabet, name, strlen(name), nullptr);
     }
     return alphabet_sorted(alphabet);
 }
@@ -68,13 +68,13 @@ static Dataset *copy_labelled(const Dataset *dataset, whyseq_error **error)
 {
     g_autoptr(Dataset) labelled = dataset_view(dataset);
     if (!dataset_reserve_runs(labelled, dataset->count + 1, error))
-        return NULL;
+        return nullptr;
     for (size_t index = 0; index < dataset->count; index++)
         if (dataset->runs[index].verdict != WHYSEQ_UNKNOWN)
             dataset_borrow(labelled, &dataset->runs[index]);
     g_autoptr(Alphabet) alphabet = sorted_events_of(labelled);
     g_autoptr(Dataset) copy = dataset_new(alphabet);
-    return dataset_add_all(copy, labelled, error) ? g_steal_pointer(&copy) : NULL;
+    return dataset_add_all(copy, labelled, error) ? g_steal_pointer(&copy) : nullptr;
 }
 
 Dataset *dataset_canonical(const Dataset *dataset, whyseq_error **error)

@@ -63,7 +63,7 @@ void dataset_clear(Dataset *dataset)
     if (storage->chunks->len > 1)
         g_ptr_array_remove_range(storage->chunks, 0, storage->chunks->len - 1);
     storage->chunk_used = 0;
-    storage->last_file = NULL;
+    storage->last_file = nullptr;
     dataset->count = 0;
 }
 
@@ -74,7 +74,7 @@ static void *take_bytes(DatasetStorage *storage, size_t size, whyseq_error **err
         size_t usual = CLAMP(2 * storage->chunk_size, SMALLEST_CHUNK, LARGEST_CHUNK);
         void *chunk = allocate_large(MAX(size, usual), 1, "the runs", error);
         if (!chunk)
-            return NULL;
+            return nullptr;
         g_ptr_array_add(storage->chunks, chunk);
         storage->chunk_size = MAX(size, usual);
         storage->chunk_used = 0;
@@ -132,7 +132,7 @@ Run *dataset_reserve_runs(Dataset *dataset, size_t extra, whyseq_error **error)
         if (!runs) {
             fail(error, WHYSEQ_ERROR_LIMIT, "not enough memory for more than %zu runs",
                  dataset->count);
-            return NULL;
+            return nullptr;
         }
         dataset->runs = runs;
         dataset->storage->run_capacity = capacity;
@@ -155,7 +155,7 @@ static bool check_run(const Run *run, whyseq_error **error)
     if (run->mark && run->verdict == WHYSEQ_PASS)
         return fail(error, WHYSEQ_ERROR_INPUT,
                     "a passing run cannot have a marked step; remove the ! or change the verdict");
-    if (run->id && !g_utf8_validate(run->id, -1, NULL))
+    if (run->id && !g_utf8_validate(run->id, -1, nullptr))
         return fail_not_text(run->id, strlen(run->id), error);
     if (run->id && strlen(run->id) > WHYSEQ_MAX_NAME_BYTES)
         return fail(error, WHYSEQ_ERROR_LIMIT, "the run's id is over the limit of 4 KiB");
@@ -166,18 +166,18 @@ static bool check_run(const Run *run, whyseq_error **error)
 static Event *add_unfilled(Dataset *dataset, const Run *run, whyseq_error **error)
 {
     DatasetStorage *storage = dataset->storage;
-    Run *copy = check_run(run, error) ? dataset_reserve_runs(dataset, 1, error) : NULL;
+    Run *copy = check_run(run, error) ? dataset_reserve_runs(dataset, 1, error) : nullptr;
     if (!copy)
-        return NULL;
+        return nullptr;
     *copy = *run;
     if ((copy->id && !keep_text(storage, &copy->id, error)) ||
         (copy->file && !dataset_keep_file_name(dataset, &copy->file, error)))
-        return NULL;
+        return nullptr;
     Event *events = dataset_take_room(dataset, run->length, error);
     copy->events = events;
     if (!copy->line)
         copy->line = dataset->count + 1;
-    dataset->count += events != NULL;
+    dataset->count += events != nullptr;
     return events;
 }
 

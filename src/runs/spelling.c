@@ -64,7 +64,7 @@ void append_csv_text(GString *out, const char *text)
         append_csv_cell(out, text);
         return;
     }
-    g_autoptr(GString) quoted = g_string_new(NULL);
+    g_autoptr(GString) quoted = g_string_new(nullptr);
     append_quoted(quoted, text);
     append_csv_cell(out, quoted->str);
 }

@@ -35,7 +35,7 @@ uint8_t *split_into_folds(const Dataset *dataset, unsigned fold_count, uint64_t 
     qsort(tickets, dataset->count, sizeof *tickets, compare_tickets);
 
     uint8_t *folds = g_new(uint8_t, dataset->count + 1);
-    size_t filled[UINT8_MAX][WHYSEQ_VERDICT_COUNT + 1] = {0}; /* By verdict, then in all. */
+    size_t filled[UINT8_MAX][WHYSEQ_VERDICT_COUNT + 1] = {}; /* By verdict, then in all. */
     for (size_t first = 0, end = 0; first < dataset->count; first = end) {
         whyseq_verdict worst = WHYSEQ_UNKNOWN;
         for (; end < dataset->count && tickets[end].key == tickets[first].key; end++)
@@ -57,7 +57,7 @@ static Dataset *select_runs(const Dataset *dataset, const uint8_t *folds, unsign
     size_t count = 0;
     for (size_t index = 0; index < dataset->count; index++)
         count += (folds[index] == fold) == inside;
-    dataset_reserve_runs(view, count, NULL);
+    dataset_reserve_runs(view, count, nullptr);
     for (size_t index = 0; index < dataset->count; index++)
         if ((folds[index] == fold) == inside)
             dataset_borrow(view, &dataset->runs[index]);

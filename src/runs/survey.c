@@ -38,7 +38,7 @@ typedef struct {
 
 static Group survey_group(Survey *survey, const Run *runs, size_t count)
 {
-    size_t counts[WHYSEQ_VERDICT_COUNT] = {0};
+    size_t counts[WHYSEQ_VERDICT_COUNT] = {};
     for (size_t index = 0; index < count; index++)
         counts[runs[index].verdict]++;
     survey->distinct++;
@@ -79,7 +79,7 @@ static uint64_t extend_hash(uint64_t hash, Event event)
 
 static void find_prefix_contradictions(Survey *survey, const Dataset *dataset)
 {
-    g_autoptr(GHashTable) blocked = g_hash_table_new(NULL, NULL); /* Prefix hash to run. */
+    g_autoptr(GHashTable) blocked = g_hash_table_new(nullptr, nullptr); /* Prefix hash to run. */
     uint32_t longest = 0;
     for (size_t index = 0; index < dataset->count; index++) {
         Run *run = &dataset->runs[index];

@@ -6,16 +6,16 @@
 
 /* In units of one untested circumstance of an event that is sometimes blocked. Chosen on simulated
  * GUIs. */
-#define DISAGREEMENT_WORTH 4.0F
-#define DOUBT_WORTH 24.0F
-#define SURPRISE_WORTH 16.0F
-#define UNGUARDED_WEIGHT 0.3F
-#define BLOCKED_WEIGHT 2.0F
-#define RARE_SUCCESS_BOOST 3.0F
-#define DISPUTE_WEAR 0.1F
+constexpr float DISAGREEMENT_WORTH = 4.0F;
+constexpr float DOUBT_WORTH = 24.0F;
+constexpr float SURPRISE_WORTH = 16.0F;
+constexpr float UNGUARDED_WEIGHT = 0.3F;
+constexpr float BLOCKED_WEIGHT = 2.0F;
+constexpr float RARE_SUCCESS_BOOST = 3.0F;
+constexpr float DISPUTE_WEAR = 0.1F;
 
 /* Steps that a run is less likely than this to reach are not appraised. */
-#define LEAST_SURVIVAL 1e-3F
+constexpr float LEAST_SURVIVAL = 1e-3F;
 
 typedef struct {
     float trials;

@@ -4,14 +4,14 @@
 
 #include "base/random.h"
 
-#define MAX_NODES 150e6
-#define MAX_RANDOM_TESTS 100000000
+constexpr double MAX_NODES = 150e6;
+constexpr int MAX_RANDOM_TESTS = 100'000'000;
 
 bool criterion_parse(const char *text, Criterion *criterion, whyseq_error **error)
 {
-    static const char *const names[] = {
-        [COVER_EVENTS] = "events", [COVER_EDGES] = "edges",  [COVER_ADJACENT] = "adjacent:",
-        [COVER_ORDER] = "order:",  [COVER_ARRAY] = "array:", [COVER_RANDOM] = "random:"};
+    static const char *const names[] = {[COVER_EVENTS] = "events",      [COVER_EDGES] = "edges",
+                                        [COVER_ADJACENT] = "adjacent:", [COVER_ORDER] = "order:",
+                                        [COVER_ARRAY] = "array:",       [COVER_RANDOM] = "random:"};
     for (CoverKind kind = 0; kind < G_N_ELEMENTS(names); kind++) {
         *criterion = (Criterion){kind, .strength = 1};
         if (kind <= COVER_EDGES && g_str_equal(text, names[kind]))
@@ -19,7 +19,7 @@ bool criterion_parse(const char *text, Criterion *criterion, whyseq_error **erro
         if (kind <= COVER_EDGES || !g_str_has_prefix(text, names[kind]))
             continue;
         guint64 number, most = kind == COVER_RANDOM ? MAX_RANDOM_TESTS : MAX_STRENGTH;
-        if (!g_ascii_string_to_unsigned(text + strlen(names[kind]), 10, 1, most, &number, NULL))
+        if (!g_ascii_string_to_unsigned(text + strlen(names[kind]), 10, 1, most, &number, nullptr))
             return fail(error, WHYSEQ_ERROR_USAGE,
                         "--cover %s: give a whole number from 1 to %u after the colon", text,
                         (unsigned)most);
@@ -71,14 +71,14 @@ Cover *cover_new(const Graph *graph, Criterion criterion, uint32_t length, whyse
              "%u events give more than 150 million combinations to cover; lower the number after "
              "the colon%s, or use fewer events",
              cover->symbol_count, cover->kind == COVER_ARRAY ? " or --length" : "");
-        return NULL;
+        return nullptr;
     }
     cover->group_count = (uint32_t)round(groups);
     cover->first_target = (uint32_t)round(inner);
     cover->node_count = (uint32_t)round(inner + targets);
     cover->open = allocate_large(cover->node_count, sizeof *cover->open, "the targets", error);
     if (!cover->open)
-        return NULL;
+        return nullptr;
     if (cover->kind == COVER_ARRAY) {
         cover->positions = g_new(uint32_t, (size_t)cover->group_count * cover->strength);
         list_positions(cover, length);
@@ -129,7 +129,7 @@ static void open_walks(Cover *cover, uint32_t node, uint32_t vertex, GHashTable 
 void cover_open_all(Cover *cover)
 {
     if (cover->kind == COVER_ADJACENT && cover->strength > 1) {
-        g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+        g_autoptr(GHashTable) visited = g_hash_table_new(nullptr, nullptr);
         for (uint32_t vertex = 0; vertex < cover->graph->vertices->len; vertex++)
             open_walks(cover, 0, vertex, visited);
     } else if (cover->kind != COVER_RANDOM) {
@@ -157,7 +157,7 @@ GArray *cover_list_open(const Cover *cover)
 
 Target cover_target(const Cover *cover, uint32_t target)
 {
-    Target parts = {0};
+    Target parts = {};
     parts.nodes[cover->strength] = target;
     for (uint32_t level = cover->strength; level-- > 0;) {
         uint32_t symbol = (parts.nodes[level + 1] - cover->group_count) % cover->symbol_count;

@@ -7,7 +7,7 @@
 
 #include "automata/graph.h"
 
-#define MAX_STRENGTH 8
+constexpr int MAX_STRENGTH = 8;
 
 typedef enum {
     COVER_EVENTS,

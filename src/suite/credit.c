@@ -51,7 +51,7 @@ static void *place_key(uint32_t step, uint32_t vertex)
 static GArray *list_options(const Graph *graph, const uint32_t *events, uint32_t length)
 {
     GArray *options = g_array_new(false, false, sizeof(Option));
-    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) reached = g_hash_table_new(nullptr, nullptr);
     if (length)
         add_options(graph, graph->start, 0, events[0], options);
     for (uint32_t index = 0; index < options->len; index++) {
@@ -68,7 +68,7 @@ static GArray *list_options(const Graph *graph, const uint32_t *events, uint32_t
 static void trace_edges(const Graph *graph, uint32_t *symbols, uint32_t length)
 {
     g_autoptr(GArray) options = list_options(graph, symbols, length);
-    g_autoptr(GHashTable) leads_on = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) leads_on = g_hash_table_new(nullptr, nullptr);
     for (uint32_t step = 0; step < length; step++)
         symbols[step] = NO_INDEX;
     uint32_t last_step = options->len ? g_array_index(options, Option, options->len - 1).step : 0;

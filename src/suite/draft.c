@@ -3,7 +3,7 @@
 #include "suite/search.h"
 
 /* Of a detour, in steps tried at each depth, counted by the world's step cost. */
-#define DETOUR_WORK 20000
+constexpr int DETOUR_WORK = 20000;
 
 typedef struct {
     Scout *scout;

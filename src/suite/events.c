@@ -10,7 +10,7 @@ static bool add_name(Alphabet *events, GString *name, whyseq_error **error)
 
 static bool add_listed(Alphabet *events, const char *list, whyseq_error **error)
 {
-    g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(GString) name = g_string_new(nullptr);
     for (const char *next = list; *next; next++) {
         if (*next == ',' || *next == '\n') {
             if (!add_name(events, name, error))
@@ -38,15 +38,15 @@ Graph *graph_of_events(const char *listed, const Alphabet *const *alphabets, siz
 {
     g_autoptr(Alphabet) events = alphabet_new();
     if (listed && !add_listed(events, listed, error))
-        return NULL;
+        return nullptr;
     for (size_t index = 0; index < count && !listed; index++)
         if (!add_alphabet(events, alphabets[index], error))
-            return NULL;
+            return nullptr;
     if (!alphabet_size(events)) {
         fail(error, WHYSEQ_ERROR_USAGE,
              "there are no events to make tests of; name them with --events a,b,c, or give a "
              "graph, a model or earlier runs");
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Alphabet) sorted = alphabet_sorted(events);
     return graph_complete(sorted);

@@ -6,11 +6,12 @@
 #include "runs/dataset.h"
 
 #define EVENTS_OPTION(type)                                                                        \
-    {                                                                                              \
-        "events", WHYSEQ_OPTION_TEXT, "A,B,...", NULL,                                             \
-            "Events to use, separated by commas; write \\, for a comma in a name",                 \
-            offsetof(type, events)                                                                 \
-    }
+    {"events",                                                                                     \
+     WHYSEQ_OPTION_TEXT,                                                                           \
+     "A,B,...",                                                                                    \
+     nullptr,                                                                                      \
+     "Events to use, separated by commas; write \\, for a comma in a name",                        \
+     offsetof(type, events)}
 
 #define EVENTS_TWICE "the graph names the events; leave out --events"
 

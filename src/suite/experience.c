@@ -2,8 +2,8 @@
 
 #include "base/random.h"
 
-#define CAUSES_WEIGHT 12.0F /* Shared among an event's causes. */
-#define MINOR_WEIGHT 0.2F   /* Of the two steps before, and of an event's repeats. */
+constexpr float CAUSES_WEIGHT = 12.0F; /* Shared among an event's causes. */
+constexpr float MINOR_WEIGHT = 0.2F;   /* Of the two steps before, and of an event's repeats. */
 
 enum {
     MOST_REPEATS = 3,
@@ -105,7 +105,7 @@ void experience_forecast(const Experience *experience, const Event *events, uint
 
 const GArray *experience_causes(const Experience *experience, Event event)
 {
-    return event < experience->event_count ? experience->causes[event] : NULL;
+    return event < experience->event_count ? experience->causes[event] : nullptr;
 }
 
 GArray *experience_starved_events(const Experience *experience)

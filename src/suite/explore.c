@@ -34,7 +34,7 @@ const whyseq_option explore_options[] = {
     EVENTS_OPTION(ExploreOptions),
     JOBS_OPTION(ExploreOptions),
     TIMEOUT_OPTION(ExploreOptions),
-    {0},
+    {},
 };
 
 typedef struct {
@@ -70,7 +70,7 @@ static bool record_result(void *context, const Run *run, whyseq_error **error)
 {
     Explorer *explorer = context;
     const Job *job = explorer->expedition->job;
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     run_append_line(line, run, explorer->graph->alphabet);
     if (explorer->appender && !appender_add(explorer->appender, line->str, line->len, error))
         return false;
@@ -159,7 +159,7 @@ static bool explore_by_panel(Explorer *explorer, whyseq_model **model, whyseq_er
                  (unsigned)explorer->options.length);
     if (!model)
         return true;
-    recipe = recipe_for(explorer->expedition, NULL);
+    recipe = recipe_for(explorer->expedition, nullptr);
     *model = trained_learn(explorer->runs, &recipe, error);
     return *model;
 }
@@ -225,8 +225,8 @@ static bool choose_graph(Explorer *explorer, whyseq_error **error)
     const Dataset *resumed = explorer->expedition->resumed;
     if (request->graph && explorer->options.events)
         return fail(error, WHYSEQ_ERROR_USAGE, EVENTS_TWICE);
-    const Alphabet *alphabets[] = {request->earlier ? request->earlier->alphabet : NULL,
-                                   resumed ? resumed->alphabet : NULL};
+    const Alphabet *alphabets[] = {request->earlier ? request->earlier->alphabet : nullptr,
+                                   resumed ? resumed->alphabet : nullptr};
     if (!request->graph)
         explorer->own_graph =
             graph_of_events(explorer->options.events, alphabets, G_N_ELEMENTS(alphabets), error);
@@ -268,14 +268,14 @@ static bool set_out(Explorer *explorer, whyseq_error **error)
 Dataset *explore(const Expedition *expedition, whyseq_model **model, whyseq_explore_report *report,
                  whyseq_error **error)
 {
-    *report = (whyseq_explore_report){0};
+    *report = (whyseq_explore_report){};
     g_auto(Explorer) explorer = {.expedition = expedition, .report = report};
     if (!set_out(&explorer, error))
-        return NULL;
+        return nullptr;
     bool explored = expedition->pupil ? teach_pupil(&explorer, model, error)
                                       : explore_by_panel(&explorer, model, error);
     report->mishaps = runner_mishaps(explorer.runner);
     if (explored && job_was_stopped(expedition->job))
         job_note(expedition->job, "stopped early; every result so far is kept");
-    return explored ? g_steal_pointer(&explorer.runs) : NULL;
+    return explored ? g_steal_pointer(&explorer.runs) : nullptr;
 }

@@ -5,9 +5,9 @@
 #include "suite/pursuit.h"
 
 /* Small suites can afford to keep the best of several drafts of each test. */
-#define DRAFT_WORK 4e6
-#define MOST_DRAFTS 32
-#define MOST_DEAD_ENDS 1000
+constexpr double DRAFT_WORK = 4e6;
+constexpr int MOST_DRAFTS = 32;
+constexpr int MOST_DEAD_ENDS = 1000;
 
 /* What safe steps can cover is covered first, so that the doubtful steps end up in few tests. */
 static const float cautions[] = {0.02F, 0.15F};
@@ -37,7 +37,7 @@ static bool add_test(Filling *filling, const GArray *opening)
     if (!open || filling->error || job_should_stop(generation->job))
         return false;
     job_progress(generation->job, "covering", 1 - (double)open / (double)filling->target_count);
-    g_autoptr(GArray) best = NULL;
+    g_autoptr(GArray) best = nullptr;
     for (unsigned attempt = 0; attempt < filling->drafts; attempt++) {
         size_t gain;
         g_autoptr(GArray) path = draft_test(&filling->scout, cover, opening, &gain);
@@ -52,12 +52,12 @@ static bool add_test(Filling *filling, const GArray *opening)
     if (!best)
         return false;
     generation->suite->coverage.covered += credit_path(cover, best);
-    return suite_add_test(generation->suite, best, NULL, &filling->error);
+    return suite_add_test(generation->suite, best, nullptr, &filling->error);
 }
 
 static void add_greedy_tests(Filling *filling)
 {
-    while (add_test(filling, NULL))
+    while (add_test(filling, nullptr))
         continue;
 }
 
@@ -118,13 +118,13 @@ bool fill_random(const Generation *generation, uint32_t test_count, whyseq_error
     unsigned dead_ends = 0;
     while (suite->tests->count < test_count && !job_should_stop(generation->job)) {
         size_t gain;
-        g_autoptr(GArray) path = draft_test(&scout, generation->cover, NULL, &gain);
+        g_autoptr(GArray) path = draft_test(&scout, generation->cover, nullptr, &gain);
         dead_ends = path ? 0 : dead_ends + 1;
         if (dead_ends == MOST_DEAD_ENDS)
             return fail(error, WHYSEQ_ERROR_INPUT,
                         "%d random walks in a row were stuck before step %u; lower --length",
                         MOST_DEAD_ENDS, generation->world->length);
-        if (path && !suite_add_test(suite, path, NULL, error))
+        if (path && !suite_add_test(suite, path, nullptr, error))
             return false;
     }
     return true;

@@ -21,18 +21,18 @@ typedef struct {
 } GenerateOptions;
 
 const whyseq_option generate_options[] = {
-    {"cover", WHYSEQ_OPTION_TEXT, "C", NULL,
+    {"cover", WHYSEQ_OPTION_TEXT, "C", nullptr,
      "events, edges, adjacent:T, order:T, array:T or random:N; otherwise edges of a graph, the "
      "events of a repair, or adjacent:2",
      offsetof(GenerateOptions, cover)},
-    {"length", WHYSEQ_OPTION_INTEGER, "K", NULL,
+    {"length", WHYSEQ_OPTION_INTEGER, "K", nullptr,
      "Longest test, exact for array and random; otherwise 10, or what a graph or repair needs",
      offsetof(GenerateOptions, length), 1, MOST_LENGTH},
     EVENTS_OPTION(GenerateOptions),
     {"risk", WHYSEQ_OPTION_REAL, "P", "1",
      "Also avoid steps whose predicted chance of being blocked is above P",
      offsetof(GenerateOptions, risk), 0, 1},
-    {0},
+    {},
 };
 
 static bool is_exact(Criterion criterion)
@@ -53,7 +53,7 @@ static const char *find_conflict(const whyseq_suite_sources *sources,
         return "give --extend or --repair, not both";
     if (criterion.kind == COVER_RANDOM && (sources->repair || sources->extend))
         return "random tests have no targets to extend or keep; choose another --cover";
-    return NULL;
+    return nullptr;
 }
 
 static uint32_t longest_run(const Dataset *runs)
@@ -80,7 +80,7 @@ static uint32_t choose_length(const Graph *graph, const Dataset *repair, Criteri
 
 static void note_dead_ends(const Graph *graph, const Job *job)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(nullptr);
     size_t count = 0;
     for (uint32_t vertex = 0; vertex < graph->vertices->len; vertex++) {
         ArcRange arcs = graph_arcs_from(graph, vertex);
@@ -116,7 +116,7 @@ typedef struct {
     Repair *repairs;
 } Workshop;
 
-static void repair_one(void *context, size_t index, G_GNUC_UNUSED int worker)
+static void repair_one(void *context, size_t index, [[maybe_unused]] int worker)
 {
     const Workshop *workshop = context;
     const Generation *generation = workshop->generation;
@@ -184,10 +184,10 @@ static bool cover_targets(const Generation *generation, const whyseq_suite_sourc
 static bool attach_graph(Suite *suite, const whyseq_suite_sources *sources,
                          const GenerateOptions *options, whyseq_error **error)
 {
-    const Alphabet *alphabets[] = {sources->model ? sources->model->alphabet : NULL,
-                                   sources->repair ? sources->repair->alphabet : NULL,
+    const Alphabet *alphabets[] = {sources->model ? sources->model->alphabet : nullptr,
+                                   sources->repair ? sources->repair->alphabet : nullptr,
                                    sources->extend && !sources->model ? sources->extend->alphabet
-                                                                      : NULL};
+                                                                      : nullptr};
     if (!sources->graph)
         suite->own_graph =
             graph_of_events(options->events, alphabets, G_N_ELEMENTS(alphabets), error);
@@ -225,15 +225,15 @@ static bool prepare(Suite *suite, const whyseq_suite_sources *sources,
 Suite *generate_suite(const whyseq_suite_sources *sources, const whyseq_settings *settings,
                       const Job *job, whyseq_error **error)
 {
-    GenerateOptions options = {0};
+    GenerateOptions options = {};
     Criterion criterion;
     g_autoptr(Suite) suite = suite_new();
     if (!whyseq_settings_read(settings, generate_options, &options, error) ||
         !prepare(suite, sources, &options, &criterion, error))
-        return NULL;
+        return nullptr;
     g_autoptr(Cover) cover = cover_new(suite->graph, criterion, suite->length, error);
     if (!cover)
-        return NULL;
+        return nullptr;
     note_dead_ends(suite->graph, job);
     g_autoptr(World) world =
         world_new(suite->graph, sources->model, suite->length, is_exact(criterion));
@@ -241,7 +241,7 @@ Suite *generate_suite(const whyseq_suite_sources *sources, const whyseq_settings
         .suite = suite, .world = world, .cover = cover, .risk = (float)options.risk, .job = job};
     if (criterion.kind == COVER_RANDOM ? !fill_random(&generation, criterion.test_count, error)
                                        : !cover_targets(&generation, sources, error))
-        return NULL;
+        return nullptr;
     if (job_was_stopped(job))
         job_note(job, "stopped early; the suite holds the tests made so far");
     return g_steal_pointer(&suite);

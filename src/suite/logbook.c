@@ -16,7 +16,7 @@ enum {
 Logbook *logbook_new(void)
 {
     Logbook *logbook = g_new(Logbook, 1);
-    *logbook = (Logbook){g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    *logbook = (Logbook){g_hash_table_new(nullptr, nullptr), g_hash_table_new(nullptr, nullptr)};
     return logbook;
 }
 
@@ -47,7 +47,7 @@ bool logbook_add(Logbook *logbook, const Run *run)
 {
     uint32_t available = run_available_length(run);
     bool agrees = true;
-    void *key = NULL;
+    void *key = nullptr;
     for (uint32_t step = 1; step <= run->length; step++) {
         key = extend_key(key, run->events[step - 1]);
         if (step <= available)
@@ -61,7 +61,7 @@ bool logbook_add(Logbook *logbook, const Run *run)
 
 bool logbook_recall(const Logbook *logbook, Run *run)
 {
-    void *key = NULL, *ending;
+    void *key = nullptr, *ending;
     for (uint32_t step = 1; step <= run->length; step++) {
         key = extend_key(key, run->events[step - 1]);
         if (GPOINTER_TO_SIZE(g_hash_table_lookup(logbook->steps, key)) == STEP_BLOCKED) {
@@ -70,7 +70,7 @@ bool logbook_recall(const Logbook *logbook, Run *run)
             return true;
         }
     }
-    if (!g_hash_table_lookup_extended(logbook->endings, key, NULL, &ending))
+    if (!g_hash_table_lookup_extended(logbook->endings, key, nullptr, &ending))
         return false;
     run->verdict = GPOINTER_TO_SIZE(ending) % WHYSEQ_VERDICT_COUNT;
     run->mark = GPOINTER_TO_SIZE(ending) / WHYSEQ_VERDICT_COUNT;

@@ -14,10 +14,10 @@ static const char *const rule_specs[KIND_SIZE] = {"rules:effort=0.3",
                                                   "rules:effort=0.3:simplicity=0.4"};
 
 /* A kind sits in while its loss is below this multiple of the other's. */
-#define NEARLY_AS_GOOD 1.1
+constexpr double NEARLY_AS_GOOD = 1.1;
 /* Past this multiple it is trained again only when the runs have grown by half. */
-#define FAR_BEHIND 1.3
-#define LOSS_MEMORY 0.5
+constexpr double FAR_BEHIND = 1.3;
+constexpr double LOSS_MEMORY = 0.5;
 
 typedef struct {
     whyseq_model *trained;
@@ -53,7 +53,7 @@ static void dismiss(Member *member)
     world_free(member->world);
     whyseq_model_free(member->trained);
     g_free(member->states);
-    *member = (Member){0};
+    *member = (Member){};
 }
 
 void panel_free(Panel *panel)
@@ -155,7 +155,7 @@ static bool can_rest(const Panel *panel, size_t index)
            2 * panel->runs->count < 3 * member->learned_count;
 }
 
-static void train_member(void *context, size_t index, G_GNUC_UNUSED int worker)
+static void train_member(void *context, size_t index, [[maybe_unused]] int worker)
 {
     Panel *panel = context;
     Member *member = &panel->members[index];
@@ -168,7 +168,7 @@ static void train_member(void *context, size_t index, G_GNUC_UNUSED int worker)
     Recipe recipe = panel->recipe;
     recipe.job = &job;
     if (index < KIND_SIZE) {
-        recipe.settings = g_str_equal(recipe.spec, "rules") ? recipe.settings : NULL;
+        recipe.settings = g_str_equal(recipe.spec, "rules") ? recipe.settings : nullptr;
         recipe.spec = rule_specs[index];
     }
     member->trained = trained_learn(panel->runs, &recipe, &member->error);

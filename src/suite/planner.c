@@ -46,7 +46,7 @@ static GPtrArray *collect_examples(const Dataset *runs)
     GPtrArray *kinds = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autofree GArray **bad = g_new0(GArray *, alphabet_size(runs->alphabet));
     g_autofree GArray **good = g_new0(GArray *, alphabet_size(runs->alphabet));
-    GArray *unmarked = NULL;
+    GArray *unmarked = nullptr;
     for (size_t index = 0; index < runs->count; index++) {
         const Run *run = &runs->runs[index];
         if (run->mark)
@@ -68,7 +68,7 @@ static const Run *pick_example(Planner *planner)
 {
     const GPtrArray *kinds = planner->examples;
     if (!kinds->len)
-        return NULL;
+        return nullptr;
     const GArray *examples = kinds->pdata[random_below(&planner->random, kinds->len)];
     return &g_array_index(examples, Run, random_below(&planner->random, examples->len));
 }
@@ -86,7 +86,7 @@ static Event pick_event(Planner *planner)
     const GArray *causes = experience_causes(planner->experience, step);
     if (causes && random_below(random, 2))
         return g_array_index(causes, Event, random_below(random, causes->len));
-    const Run *run = random_below(random, 2) ? pick_example(planner) : NULL;
+    const Run *run = random_below(random, 2) ? pick_example(planner) : nullptr;
     if (!run)
         return pick_any_event(planner);
     bool takes_last = random_below(random, 3) == 0; /* The step that it is an example of. */
@@ -106,7 +106,7 @@ static void follow_graph(Planner *planner)
     Candidate *trial = &planner->trial;
     uint32_t vertex = graph->start, position = 0;
     for (; position < planner->length; position++) {
-        ArcRange arcs = {0};
+        ArcRange arcs = {};
         if (position < trial->length)
             arcs = graph_arcs_on(graph, vertex, trial->events[position]);
         if (arcs.first == arcs.end)
@@ -171,7 +171,7 @@ static void change_trial(Planner *planner)
 static void plan_by_climbing(Planner *planner)
 {
     for (unsigned start = 0; start < STARTS; start++) {
-        const Run *run = start % 2 ? pick_example(planner) : NULL;
+        const Run *run = start % 2 ? pick_example(planner) : nullptr;
         planner->trial.length = 0;
         if (run)
             copy_to_trial(planner, run->events, run->length);

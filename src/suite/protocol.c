@@ -3,8 +3,8 @@
 #include "base/json.h"
 #include "runs/spelling.h"
 
-#define QUOTED_BYTES 120
-#define EXIT_WAIT_SECONDS 1
+constexpr int QUOTED_BYTES = 120;
+constexpr int EXIT_WAIT_SECONDS = 1;
 
 static void append_request(GString *line, const Run *run, const Alphabet *alphabet)
 {
@@ -15,7 +15,7 @@ static void append_request(GString *line, const Run *run, const Alphabet *alphab
 
 bool reply_parse(const GString *line, Reply *reply)
 {
-    g_autoptr(json_t) json = json_loadb(line->str, line->len, 0, NULL);
+    g_autoptr(json_t) json = json_loadb(line->str, line->len, 0, nullptr);
     const char *verdict = json_string_value(json_object_get(json, "verdict"));
     const json_t *step = json_object_get(json, "step");
     reply->has_step = json_is_number(step);
@@ -65,7 +65,7 @@ static ProcessResult read_answer(Process *process, GString *line, int64_t deadli
 Exchange exchange_run(Process *process, const Run *run, const Alphabet *alphabet, double timeout,
                       Reply *reply, GString *trouble)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     /* A line left over would be taken for this run's answer, and shift all that follow. */
     if (read_answer(process, line, 0) == PROCESS_DONE)
         return complain_of_line(line, "after its answer", trouble);

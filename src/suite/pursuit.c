@@ -3,9 +3,9 @@
 #include "suite/search.h"
 
 /* Steps tried over all targets, counted by the world's step cost. */
-#define PURSUIT_WORK 3e7
-#define MOST_WIDTH 2048
-#define MOST_REMEMBERED_DISTANCES (1 << 23)
+constexpr double PURSUIT_WORK = 3e7;
+constexpr int MOST_WIDTH = 2048;
+constexpr int MOST_REMEMBERED_DISTANCES = 1 << 23;
 
 typedef struct {
     Scout scout;
@@ -69,7 +69,7 @@ static void pursue_target(void *context, size_t index, int worker)
         return;
     Scout *scout = &pursuer->scout;
     scout->aim.only = &target;
-    scout->obstacle = (Obstacle){0};
+    scout->obstacle = (Obstacle){};
     scout->random = random_new(pursuit->job->seed, finding->target);
     g_autoptr(GArray) stems = stems_start(&scout->aim);
     g_autoptr(GArray) path = path_new();
@@ -83,7 +83,7 @@ static void pursue_target(void *context, size_t index, int worker)
         finding->obstacle = scout->obstacle;
         finding->proved = !scope.narrowed;
     }
-    scout->aim.only = NULL;
+    scout->aim.only = nullptr;
 }
 
 static uint32_t pursuit_width(const World *world, size_t target_count)
@@ -110,8 +110,8 @@ GArray *pursue_targets(const World *world, const Cover *cover, float caution, co
     g_autofree void *start = world_start(world);
     g_autofree Pursuer *pursuers = g_new(Pursuer, job->threads);
     for (int worker = 0; worker < job->threads; worker++)
-        pursuers[worker] = (Pursuer){scout_new(world, cover, caution, (Random){0}),
-                                     g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+        pursuers[worker] = (Pursuer){scout_new(world, cover, caution, (Random){}),
+                                     g_hash_table_new_full(nullptr, nullptr, nullptr, g_free)};
     Pursuit pursuit = {.world = world,
                        .cover = cover,
                        .job = job,
@@ -142,7 +142,7 @@ static char *refusal_reason(const Obstacle *obstacle, const World *world)
 
 static char *cut_off_reason(const Finding *finding, const Cover *cover)
 {
-    const char *left_out = NULL;
+    const char *left_out = nullptr;
     if (cover->kind == COVER_EDGES)
         left_out = graph_edge(cover->graph, finding->target - cover->first_target)->left_out;
     if (left_out)

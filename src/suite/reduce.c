@@ -5,9 +5,9 @@
 #include "base/compare.h"
 
 /* Two steps that undo each other can only go together. Short runs try every pair. */
-#define MOST_STEPS_FOR_PAIRS 12
-#define PAIRS 0 /* In place of the size of a round's cuts. */
-#define MOST_RANKING_STEPS 10000000
+constexpr int MOST_STEPS_FOR_PAIRS = 12;
+constexpr int PAIRS = 0; /* In place of the size of a round's cuts. */
+constexpr int MOST_RANKING_STEPS = 10'000'000;
 
 /* Leaves out `size` steps at each of two places, which may be the same. */
 typedef struct {
@@ -158,7 +158,7 @@ typedef struct {
     size_t steps;
 } Rehearsal;
 
-static bool test_by_guide(void *context, Run *runs, G_GNUC_UNUSED size_t count)
+static bool test_by_guide(void *context, Run *runs, [[maybe_unused]] size_t count)
 {
     Rehearsal *rehearsal = context;
     foresee(rehearsal->reduction, runs);

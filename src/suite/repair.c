@@ -4,9 +4,9 @@
 #include "base/random.h"
 
 /* Edits tried for one test and number of losses, counted by the world's step cost. */
-#define REPAIR_WORK 400000
+constexpr int REPAIR_WORK = 400000;
 /* Edits are sought at most this many steps before the furthest step reached. */
-#define EDIT_WINDOW 64
+constexpr int EDIT_WINDOW = 64;
 
 /* In order of preference. */
 typedef enum {
@@ -43,7 +43,8 @@ typedef struct {
     uint32_t allowance, lost, furthest;
 } Mending;
 
-static int compare_edits(const void *left_edit, const void *right_edit, G_GNUC_UNUSED void *unused)
+static int compare_edits(const void *left_edit, const void *right_edit,
+                         [[maybe_unused]] void *unused)
 {
     const Edit *left = left_edit, *right = right_edit;
     const uint32_t keys[][2] = {{left->result.lost, right->result.lost},
@@ -76,7 +77,7 @@ static void offer(Mending *mending, uint32_t from, EditKind kind, ArcRange arcs,
     edit.result.edits += kind != EDIT_KEEP;
     if (arcs.first < arcs.end)
         g_sequence_insert_sorted(mending->queue, g_memdup2(&edit, sizeof edit), compare_edits,
-                                 NULL);
+                                 nullptr);
 }
 
 static void offer_edits(Mending *mending, uint32_t from)
@@ -166,7 +167,7 @@ static bool finishes(Mending *mending, Repair *repair)
 
 static Repair search(Mending *mending)
 {
-    Repair repair = {0};
+    Repair repair = {};
     bool done = finishes(mending, &repair);
     while (!done && !g_sequence_is_empty(mending->queue)) {
         GSequenceIter *first = g_sequence_get_begin_iter(mending->queue);
@@ -184,7 +185,7 @@ Repair repair_test(const World *world, const Event *events, uint32_t length, flo
     g_autoptr(GArray) prefixes = g_array_new(false, false, sizeof(Prefix));
     g_autoptr(GArray) states = g_array_new(false, false, world->state_size);
     g_autoptr(GSequence) queue = g_sequence_new(g_free);
-    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) visited = g_hash_table_new(nullptr, nullptr);
     g_autofree uint32_t *tried = g_new0(uint32_t, length + 1);
     g_autofree void *start = world_start(world);
     g_array_append_vals(states, start, 1);

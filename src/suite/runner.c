@@ -41,7 +41,7 @@ struct Runner {
 
 char *run_excerpt(const Run *run, const Alphabet *alphabet)
 {
-    GString *text = g_string_new(run->length ? NULL : "the empty run");
+    GString *text = g_string_new(run->length ? nullptr : "the empty run");
     Run start = {run->events, MIN(run->length, EXCERPT_STEPS)};
     run_append_events(text, &start, alphabet);
     if (start.length < run->length)
@@ -71,7 +71,7 @@ static bool call_back(const Worker *worker, Run *run, whyseq_error **error)
     g_autofree const char **names = g_new0(const char *, run->length + 1);
     for (uint32_t step = 0; step < run->length; step++)
         names[step] = alphabet_name(runner->alphabet, run->events[step]);
-    whyseq_answer answer = {0};
+    whyseq_answer answer = {};
     if (!runner->source.run(runner->source.user_data, worker->number, names, run->length, &answer))
         return fail(error, WHYSEQ_ERROR_SYSTEM, "the runner's function reported an error");
     if ((unsigned)answer.verdict >= WHYSEQ_VERDICT_COUNT)
@@ -108,7 +108,7 @@ static bool ask_process(Worker *worker, Run *run, whyseq_error **error)
         if (!worker->process)
             return false;
         Reply reply;
-        g_autoptr(GString) trouble = g_string_new(NULL);
+        g_autoptr(GString) trouble = g_string_new(nullptr);
         Exchange exchange = exchange_run(worker->process, run, runner->alphabet,
                                          runner->options.timeout, &reply, trouble);
         if (exchange != EXCHANGE_MISHAP)
@@ -130,7 +130,7 @@ static void work_through_batch(Worker *worker)
     while (runner->next < runner->count && !runner->error && !job_should_stop(runner->job)) {
         Run *run = &runner->runs[runner->next++];
         g_mutex_unlock(&runner->lock);
-        whyseq_error *cause = NULL;
+        whyseq_error *cause = nullptr;
         bool done =
             runner->source.run ? call_back(worker, run, &cause) : ask_process(worker, run, &cause);
         g_mutex_lock(&runner->lock);
@@ -162,7 +162,7 @@ bool runner_execute(Runner *runner, Run *runs, size_t count, OnResult on_result,
     runner->context = context;
     size_t busy = MIN(count, (size_t)runner->options.jobs);
     for (size_t worker = 1; worker < busy; worker++)
-        g_thread_pool_push(runner->threads, &runner->workers[worker], NULL);
+        g_thread_pool_push(runner->threads, &runner->workers[worker], nullptr);
     work_through_batch(&runner->workers[0]);
     for (size_t worker = 1; worker < busy; worker++)
         g_async_queue_pop(runner->finished);
@@ -174,7 +174,7 @@ Runner *runner_new(const whyseq_runner *source, RunnerOptions options, const Alp
 {
     if (!source->run == !(source->command && *source->command)) {
         fail(error, WHYSEQ_ERROR_USAGE, "give one runner, such as --run 'node runner.js'");
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Runner) runner = g_new(Runner, 1);
     *runner = (Runner){.source = *source,
@@ -186,14 +186,14 @@ Runner *runner_new(const whyseq_runner *source, RunnerOptions options, const Alp
     g_mutex_init(&runner->lock);
     for (int number = 0; number < options.jobs; number++)
         runner->workers[number] = (Worker){runner, number};
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     if (options.jobs > 1)
         runner->threads = g_thread_pool_new(work_on_thread, runner->finished, (int)options.jobs - 1,
                                             true, &cause);
     if (!cause)
         return g_steal_pointer(&runner);
     fail(error, WHYSEQ_ERROR_SYSTEM, "%s; lower --jobs", cause->message);
-    return NULL;
+    return nullptr;
 }
 
 /* The end of its input tells a runner to tidy up, for which it gets a moment. */
@@ -208,7 +208,7 @@ void runner_free(Runner *runner)
     for (int number = 0; number < runner->options.jobs; number++) {
         g_autoptr(Process) process = runner->workers[number].process;
         if (process)
-            process_finish(process, deadline, NULL);
+            process_finish(process, deadline, nullptr);
     }
     if (runner->threads)
         g_thread_pool_free(runner->threads, false, true);

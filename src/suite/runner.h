@@ -12,16 +12,24 @@ typedef struct {
 
 /* The rows of an option table whose struct has the RunnerOptions `running`. */
 #define JOBS_OPTION(type)                                                                          \
-    {                                                                                              \
-        "jobs", WHYSEQ_OPTION_INTEGER, "N", "1", "Runners to start", offsetof(type, running.jobs), \
-            1, 1024, 'j'                                                                           \
-    }
+    {"jobs",                                                                                       \
+     WHYSEQ_OPTION_INTEGER,                                                                        \
+     "N",                                                                                          \
+     "1",                                                                                          \
+     "Runners to start",                                                                           \
+     offsetof(type, running.jobs),                                                                 \
+     1,                                                                                            \
+     1024,                                                                                         \
+     'j'}
 #define TIMEOUT_OPTION(type)                                                                       \
-    {                                                                                              \
-        "timeout", WHYSEQ_OPTION_REAL, "SECONDS", "60",                                            \
-            "Restart a runner that takes longer over one run, its start included; 0 waits",        \
-            offsetof(type, running.timeout), 0, 1e9                                                \
-    }
+    {"timeout",                                                                                    \
+     WHYSEQ_OPTION_REAL,                                                                           \
+     "SECONDS",                                                                                    \
+     "60",                                                                                         \
+     "Restart a runner that takes longer over one run, its start included; 0 waits",               \
+     offsetof(type, running.timeout),                                                              \
+     0,                                                                                            \
+     1e9}
 
 typedef struct Runner Runner;
 

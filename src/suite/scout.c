@@ -1,8 +1,8 @@
 #include "suite/scout.h"
 
 /* Promise varies by this share at random, so that repeated attempts at a test differ. */
-#define PROMISE_NOISE 0.1F
-#define TIE_BREAK 1e-12
+constexpr float PROMISE_NOISE = 0.1F;
+constexpr double TIE_BREAK = 1e-12;
 
 Scout scout_new(const World *world, const Cover *cover, float caution, Random random)
 {

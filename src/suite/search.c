@@ -3,7 +3,7 @@
 #include "base/compare.h"
 
 /* Breaks ties between ranks at random. */
-#define RANK_NOISE 0.1F
+constexpr float RANK_NOISE = 0.1F;
 
 /* How a spot was reached. Kept for every depth. */
 typedef struct {
@@ -195,7 +195,7 @@ bool search_onward(Scout *scout, const Spot *spot, SearchScope *scope, GArray *p
     if (!spot->stems.count || spot->length >= scout->world->length)
         return false;
     g_autoptr(GArray) footprints = g_array_new(false, false, sizeof(Footprint));
-    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) visited = g_hash_table_new(nullptr, nullptr);
     Search search = {.scout = scout,
                      .scope = scope,
                      .footprints = footprints,
@@ -207,7 +207,7 @@ bool search_onward(Scout *scout, const Spot *spot, SearchScope *scope, GArray *p
     Node root = {.vertex = spot->vertex,
                  .stem_count = spot->stems.count,
                  .level = spot->stems.items[spot->stems.count - 1].level};
-    settle(&search, root, (Footprint){0});
+    settle(&search, root, (Footprint){});
     while (!search.found && search.next.nodes->len)
         descend(&search);
     if (search.found)

@@ -3,7 +3,7 @@
 
 #include "suite/scout.h"
 
-#define UNLIMITED_WIDTH UINT32_MAX
+constexpr uint32_t UNLIMITED_WIDTH = UINT32_MAX;
 
 typedef struct {
     /* At each depth, this many spots try every step. The others only follow their best one. */

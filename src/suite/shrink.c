@@ -5,7 +5,7 @@
 #include "suite/reduce.h"
 #include "suite/runner.h"
 
-#define LEAST_RUNS_TO_LEARN 20
+constexpr int LEAST_RUNS_TO_LEARN = 20;
 
 typedef struct {
     int64_t budget;
@@ -17,7 +17,7 @@ const whyseq_option shrink_options[] = {
      offsetof(ShrinkOptions, budget), 1, 1e9},
     JOBS_OPTION(ShrinkOptions),
     TIMEOUT_OPTION(ShrinkOptions),
-    {0},
+    {},
 };
 
 typedef struct {
@@ -43,7 +43,8 @@ static bool test_live(void *context, Run *runs, size_t count)
         return false;
     unknown_count = MIN(unknown_count, shrinker->options.budget - shrinker->executed);
     shrinker->executed += unknown_count;
-    if (!runner_execute(shrinker->runner, unknown, unknown_count, NULL, NULL, &shrinker->error))
+    if (!runner_execute(shrinker->runner, unknown, unknown_count, nullptr, nullptr,
+                        &shrinker->error))
         return false;
     for (size_t index = 0; index < unknown_count; index++)
         logbook_add(shrinker->logbook, &unknown[index]);
@@ -55,7 +56,7 @@ static bool test_live(void *context, Run *runs, size_t count)
 
 static bool execute_afresh(Shrinker *shrinker, Run *run)
 {
-    return runner_execute(shrinker->runner, run, 1, NULL, NULL, &shrinker->error) &&
+    return runner_execute(shrinker->runner, run, 1, nullptr, nullptr, &shrinker->error) &&
            !job_was_stopped(shrinker->job);
 }
 
@@ -96,7 +97,7 @@ static void minimise(Shrinker *shrinker, Event *events, Run *bad, const char *pl
 
 static void shrink_one(Shrinker *shrinker, const Run *run, Dataset *results)
 {
-    g_autoptr(GString) place = g_string_new(NULL);
+    g_autoptr(GString) place = g_string_new(nullptr);
     run_append_place(place, run);
     g_autofree Event *events = g_new0(Event, run->length + 1);
     for (uint32_t step = 0; step < run->length; step++)
@@ -127,7 +128,7 @@ static Dataset *shrink_each(Shrinker *shrinker, const Dataset *runs, whyseq_erro
             shrink_one(shrinker, &runs->runs[index], results);
         if (shrinker->error) {
             fail_with(error, shrinker->error);
-            return NULL;
+            return nullptr;
         }
     }
     if (job_was_stopped(shrinker->job))
@@ -139,26 +140,26 @@ Dataset *shrink_runs(const Shrinking *shrinking, const Dataset *runs, whyseq_err
 {
     Shrinker shrinker = {.job = shrinking->job};
     if (!whyseq_settings_read(shrinking->settings, shrink_options, &shrinker.options, error))
-        return NULL;
+        return nullptr;
     size_t counts[WHYSEQ_VERDICT_COUNT];
     dataset_count_verdicts(runs, counts);
     if (counts[WHYSEQ_PASS] == runs->count) {
         fail(error, WHYSEQ_ERROR_INPUT,
              "there is nothing to shrink; give runs that fail, are blocked or have no verdict");
-        return NULL;
+        return nullptr;
     }
     g_autoptr(Runner) runner = runner_new(shrinking->runner, shrinker.options.running,
                                           runs->alphabet, shrinking->job, error);
     if (!runner)
-        return NULL;
-    g_autoptr(whyseq_model) learned = NULL;
+        return nullptr;
+    g_autoptr(whyseq_model) learned = nullptr;
     if (!shrinking->model && counts[WHYSEQ_PASS] &&
         runs->count - counts[WHYSEQ_UNKNOWN] >= LEAST_RUNS_TO_LEARN) {
         Job quiet = job_part(shrinking->job, shrinking->job->threads);
         Recipe recipe = {.spec = "rules", .catalog = shrinking->catalog, .job = &quiet};
         learned = trained_learn(runs, &recipe, error);
         if (!learned)
-            return NULL;
+            return nullptr;
     }
     g_autoptr(Logbook) logbook = logbook_new();
     shrinker.runner = runner;

@@ -32,7 +32,7 @@ bool suite_add_test(Suite *suite, GArray *path, const char *id, whyseq_error **e
 
 void suite_give_up(Suite *suite, Cover *cover, uint32_t target, const char *reason, bool proved)
 {
-    g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(GString) name = g_string_new(nullptr);
     cover_append_target(cover, target, name);
     whyseq_gap gap = {g_string_chunk_insert(suite->text, name->str),
                       g_string_chunk_insert_const(suite->text, reason), proved};

@@ -37,7 +37,7 @@ static void write_summary(const Suite *suite, FILE *stream)
 static GPtrArray *group_by_reason(const Suite *suite)
 {
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_reason = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_reason = g_hash_table_new(nullptr, nullptr);
     for (size_t index = 0; index < suite->gaps->len; index++) {
         whyseq_gap *gap = &g_array_index(suite->gaps, whyseq_gap, index);
         GPtrArray *group = g_hash_table_lookup(by_reason, gap->reason);

@@ -39,11 +39,11 @@ static void test_reading(void)
 
 static char *reports(const Dataset *runs, const whyseq_evaluation *evaluation)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
-    g_assert_true(whyseq_runs_write_stats(runs, false, stream, NULL));
-    g_assert_true(whyseq_runs_write_stats(runs, true, stream, NULL));
+    g_assert_true(whyseq_runs_write_stats(runs, false, stream, nullptr));
+    g_assert_true(whyseq_runs_write_stats(runs, true, stream, nullptr));
     for (whyseq_eval_format format = WHYSEQ_EVAL_TEXT; format <= WHYSEQ_EVAL_SVG; format++)
         whyseq_evaluation_write(evaluation, format, stream);
     fclose(stream);
@@ -55,9 +55,9 @@ static void test_reports(void)
     use_comma(true);
     g_autoptr(Dataset) runs = toy_runs("2excl", 80, 4, 1);
     g_autoptr(whyseq_settings) settings = settings_from_text("shares=12.5,50 repeats=2");
-    whyseq_error *error = NULL;
+    whyseq_error *error = nullptr;
     whyseq_evaluation *evaluation =
-        whyseq_evaluate(runs, NULL, "regex", NULL, settings, NULL, &error);
+        whyseq_evaluate(runs, nullptr, "regex", nullptr, settings, nullptr, &error);
     assert_no_error(error);
     g_autofree char *found = reports(runs, evaluation);
     use_comma(false);
@@ -68,16 +68,16 @@ static void test_reports(void)
 
 static void run_shell(const char *script, const char *folder)
 {
-    const char *command[] = {"sh", "-c", script, "sh", folder, NULL};
-    g_assert_true(g_spawn_sync(NULL, (char **)command, NULL,
-                               G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL,
-                               NULL, NULL, NULL));
+    const char *command[] = {"sh", "-c", script, "sh", folder, nullptr};
+    g_assert_true(g_spawn_sync(nullptr, (char **)command, nullptr,
+                               G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, nullptr, nullptr,
+                               nullptr, nullptr, nullptr, nullptr));
 }
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
-    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_test_init(&count, &arguments, nullptr);
+    g_autofree char *folder = g_dir_make_tmp(nullptr, nullptr);
     /* With -c, localedef only warns of the categories that are left out. */
     run_shell("printf 'LC_NUMERIC\\ndecimal_point \",\"\\nthousands_sep \".\"\\ngrouping 3\\n"
               "END LC_NUMERIC\\n' | localedef -c \"$1/comma\"",
@@ -87,7 +87,7 @@ int main(int count, char **arguments)
     runs_path = file_of_runs(runs);
 
     for (const char *const *learner = quick_learners; *learner; learner++) {
-        g_autofree char *name = g_strconcat("/locale/", *learner, NULL);
+        g_autofree char *name = g_strconcat("/locale/", *learner, nullptr);
         g_test_add_data_func(name, *learner, test_learner);
     }
     g_test_add_func("/locale/reading", test_reading);

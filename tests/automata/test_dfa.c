@@ -11,7 +11,7 @@ enum {
 
 static Dfa *random_dfa(Random *random)
 {
-    Dfa *dfa = dfa_new(1 + random_below(random, MOST_STATES), EVENTS, NULL);
+    Dfa *dfa = dfa_new(1 + random_below(random, MOST_STATES), EVENTS, nullptr);
     dfa->start = random_below(random, dfa->state_count);
     for (uint32_t state = 0; state < dfa->state_count; state++) {
         dfa->verdicts[state] = random_below(random, 4) ? WHYSEQ_PASS : WHYSEQ_FAIL;
@@ -49,7 +49,7 @@ static void test_minimise(void)
     Random random = random_new(1, 0);
     for (int trial = 0; trial < TRIALS; trial++) {
         g_autoptr(Dfa) dfa = random_dfa(&random);
-        g_autoptr(Dfa) minimal = dfa_minimise(dfa, NULL);
+        g_autoptr(Dfa) minimal = dfa_minimise(dfa, nullptr);
         g_assert_cmpint(first_difference(dfa, dfa->start, minimal, minimal->start), ==, -1);
         for (uint32_t state = 0; state < minimal->state_count; state++)
             for (uint32_t other = 0; other < state; other++)
@@ -74,7 +74,7 @@ static void test_shortest_difference(void)
 static void test_shortest_run(void)
 {
     Random random = random_new(3, 0);
-    g_autoptr(Dfa) passing = dfa_new(1, EVENTS, NULL);
+    g_autoptr(Dfa) passing = dfa_new(1, EVENTS, nullptr);
     for (int trial = 0; trial < TRIALS; trial++) {
         g_autoptr(Dfa) dfa = random_dfa(&random);
         g_autoptr(GArray) run = dfa_shortest_run(dfa, WHYSEQ_FAIL);
@@ -90,7 +90,7 @@ static void test_product(void)
     for (int trial = 0; trial < TRIALS; trial++) {
         g_autoptr(Dfa) left = random_dfa(&random);
         g_autoptr(Dfa) right = random_dfa(&random);
-        g_autoptr(Dfa) both = dfa_product(left, right, verdict_worse, 100, NULL);
+        g_autoptr(Dfa) both = dfa_product(left, right, verdict_worse, 100, nullptr);
         for (unsigned code = 1; code < 512; code++) {
             bool fails = verdict_of(left, left->start, code) == WHYSEQ_FAIL ||
                          verdict_of(right, right->start, code) == WHYSEQ_FAIL;
@@ -101,7 +101,7 @@ static void test_product(void)
 
 static Dfa *cycle(uint32_t length)
 {
-    Dfa *dfa = dfa_new(length, 1, NULL);
+    Dfa *dfa = dfa_new(length, 1, nullptr);
     for (uint32_t state = 0; state + 1 < length; state++)
         dfa->next[state] = state + 1;
     dfa->verdicts[length - 1] = WHYSEQ_FAIL;
@@ -112,18 +112,18 @@ static void test_large_and_limits(void)
 {
     g_autoptr(Dfa) left = cycle(300);
     g_autoptr(Dfa) right = cycle(301);
-    g_autoptr(Dfa) both = dfa_product(left, right, verdict_worse, 100000, NULL);
+    g_autoptr(Dfa) both = dfa_product(left, right, verdict_worse, 100000, nullptr);
     g_assert_cmpuint(both->state_count, ==, 300 * 301);
 
-    g_autoptr(whyseq_error) error = NULL;
+    g_autoptr(whyseq_error) error = nullptr;
     g_assert_null(dfa_product(left, right, verdict_worse, 1000, &error));
     g_assert_cmpint(whyseq_error_status(error), ==, WHYSEQ_ERROR_LIMIT);
-    g_assert_null(dfa_new(SIZE_MAX / 2, 4, NULL));
+    g_assert_null(dfa_new(SIZE_MAX / 2, 4, nullptr));
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/dfa/minimise", test_minimise);
     g_test_add_func("/dfa/shortest-difference", test_shortest_difference);
     g_test_add_func("/dfa/shortest-run", test_shortest_run);

@@ -14,7 +14,7 @@ static Alphabet *alphabet_of(const char *const *names)
 {
     Alphabet *alphabet = alphabet_new();
     for (; *names; names++)
-        alphabet_add(alphabet, *names, strlen(*names), NULL);
+        alphabet_add(alphabet, *names, strlen(*names), nullptr);
     return alphabet;
 }
 
@@ -23,7 +23,7 @@ static Dfa *compile(const char *pattern, const Alphabet *alphabet, whyseq_error 
     g_autoptr(RegexPool) pool = regex_pool_new(alphabet_size(alphabet));
     const Regex *regex;
     if (!regex_parse(pool, pattern, alphabet, &regex, error))
-        return NULL;
+        return nullptr;
     return regex_to_dfa(regex, alphabet_size(alphabet), 10000, error);
 }
 
@@ -50,7 +50,7 @@ static void assert_same_matches(const Dfa *dfa, uint32_t state, const GRegex *pe
                                 const char *separator, int left)
 {
     g_assert_cmpint(dfa->verdicts[state] == WHYSEQ_FAIL, ==,
-                    g_regex_match(peer, run->str, 0, NULL));
+                    g_regex_match(peer, run->str, 0, nullptr));
     size_t length = run->len;
     for (Event event = 0; left > 0 && event < EVENTS; event++) {
         g_string_append_printf(run, "%s%c", separator, 'a' + event);
@@ -63,45 +63,46 @@ static void assert_round_trip(const Dfa *dfa, const Alphabet *alphabet)
 {
     g_autoptr(RegexPool) pool = regex_pool_new(EVENTS);
     const Regex *regex;
-    if (!regex_from_dfa(pool, dfa, 300, &regex, NULL))
+    if (!regex_from_dfa(pool, dfa, 300, &regex, nullptr))
         return;
-    g_autoptr(Dfa) again = regex_to_dfa(regex, EVENTS, 10000, NULL);
+    g_autoptr(Dfa) again = regex_to_dfa(regex, EVENTS, 10000, nullptr);
     g_assert_true(dfa_equivalent(dfa, again));
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     regex_append_grep(line, regex, alphabet);
-    g_autoptr(GRegex) peer = g_regex_new(regex ? g_strchomp(line->str) : "(?!)", 0, 0, NULL);
+    g_autoptr(GRegex) peer = g_regex_new(regex ? g_strchomp(line->str) : "(?!)", 0, 0, nullptr);
     g_autoptr(GString) run = g_string_new("a fail:");
     assert_same_matches(dfa, dfa->start, peer, run, " ", LONGEST - 1);
 }
 
 static void test_random_patterns(void)
 {
-    g_autoptr(Alphabet) alphabet = alphabet_of((const char *[]){"a", "b", "c", NULL});
+    g_autoptr(Alphabet) alphabet = alphabet_of((const char *[]){"a", "b", "c", nullptr});
     Random random = random_new(1, 0);
     for (int trial = 0; trial < TRIALS; trial++) {
         g_autoptr(GString) pattern = g_string_new(trial & 1 ? "^" : "");
         append_random_pattern(pattern, &random, 1);
         g_string_append(pattern, trial & 2 ? "$" : trial & 4 ? "| ^ c b" : "");
-        g_autoptr(whyseq_error) error = NULL;
+        g_autoptr(whyseq_error) error = nullptr;
         g_autoptr(Dfa) dfa = compile(pattern->str, alphabet, &error);
         assert_no_error(error);
-        g_autoptr(GRegex) peer = g_regex_new(pattern->str, G_REGEX_EXTENDED, 0, NULL);
-        g_autoptr(GString) run = g_string_new(NULL);
+        g_autoptr(GRegex) peer = g_regex_new(pattern->str, G_REGEX_EXTENDED, 0, nullptr);
+        g_autoptr(GString) run = g_string_new(nullptr);
         assert_same_matches(dfa, dfa->start, peer, run, "", LONGEST);
         assert_round_trip(dfa, alphabet);
     }
 }
 
-static const char *const odd_names[] = {"menu.open", "row[2]", "save as", "*/",    "=cmd()", "#ok",
-                                        "\"",        ".",      "ns::f",   "pass:", "menu",   NULL};
+static const char *const odd_names[] = {"menu.open", "row[2]", "save as", "*/",
+                                        "=cmd()",    "#ok",    "\"",      ".",
+                                        "ns::f",     "pass:",  "menu",    nullptr};
 
 static void assert_reads_as(const char *pattern, const Alphabet *alphabet, const char *expected)
 {
-    g_autoptr(whyseq_error) error = NULL;
+    g_autoptr(whyseq_error) error = nullptr;
     g_autoptr(Dfa) dfa = compile(pattern, alphabet, &error);
     assert_no_error(error);
     g_autoptr(GArray) events = dfa_shortest_run(dfa, WHYSEQ_FAIL);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     run_append_events(text, &(Run){(const Event *)events->data, events->len}, alphabet);
     g_assert_cmpstr(text->str, ==, expected);
 }
@@ -113,7 +114,7 @@ static void test_names(void)
                     "menu.open row[2] =cmd() #ok #ok");
     assert_reads_as("[row[2]] \"save as\"menu.*ns::f", alphabet, "row[2] \"save as\" menu ns::f");
     for (Event event = 0; odd_names[event]; event++) {
-        g_autoptr(GString) spelt = g_string_new(NULL);
+        g_autoptr(GString) spelt = g_string_new(nullptr);
         regex_append_name(spelt, alphabet, event);
         assert_reads_as(spelt->str, alphabet, alphabet_word(alphabet, event));
     }
@@ -130,24 +131,24 @@ static void test_refusals(void)
         {"a $ b", "the end"},         {"a .{30} $", "more than 10000 states"},
         {"\xff", "not UTF-8"},
     };
-    g_autoptr(Alphabet) alphabet = alphabet_of((const char *[]){"a", "b", NULL});
+    g_autoptr(Alphabet) alphabet = alphabet_of((const char *[]){"a", "b", nullptr});
     for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
-        g_autoptr(whyseq_error) error = NULL;
+        g_autoptr(whyseq_error) error = nullptr;
         g_assert_null(compile(cases[index][0], alphabet, &error));
         assert_error_says(error, cases[index][1]);
     }
     g_autofree char *deep = g_strnfill(100000, '(');
-    g_autoptr(whyseq_error) error = NULL;
+    g_autoptr(whyseq_error) error = nullptr;
     g_assert_null(compile(deep, alphabet, &error));
     assert_error_says(error, "too deeply");
 }
 
 static void test_size_cap(void)
 {
-    g_autoptr(Alphabet) alphabet = alphabet_of((const char *[]){"a", "b", NULL});
-    g_autoptr(Dfa) dfa = compile("a .{6} $", alphabet, NULL);
+    g_autoptr(Alphabet) alphabet = alphabet_of((const char *[]){"a", "b", nullptr});
+    g_autoptr(Dfa) dfa = compile("a .{6} $", alphabet, nullptr);
     g_autoptr(RegexPool) pool = regex_pool_new(2);
-    g_autoptr(whyseq_error) error = NULL;
+    g_autoptr(whyseq_error) error = nullptr;
     const Regex *regex;
     g_assert_false(regex_from_dfa(pool, dfa, 2000, &regex, &error));
     assert_error_says(error, "128 states is past the limit");
@@ -155,7 +156,7 @@ static void test_size_cap(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/event-patterns/random", test_random_patterns);
     g_test_add_func("/event-patterns/names", test_names);
     g_test_add_func("/event-patterns/refusals", test_refusals);

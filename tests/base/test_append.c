@@ -16,12 +16,12 @@ typedef struct {
 
 static void file_start(File *file, const void *contents)
 {
-    g_close(g_file_open_tmp(NULL, &file->path, NULL), NULL);
-    g_assert_true(g_file_set_contents(file->path, contents, -1, NULL));
-    file->appender = appender_open(file->path, NULL);
+    g_close(g_file_open_tmp(nullptr, &file->path, nullptr), nullptr);
+    g_assert_true(g_file_set_contents(file->path, contents, -1, nullptr));
+    file->appender = appender_open(file->path, nullptr);
 }
 
-static void file_end(File *file, G_GNUC_UNUSED const void *contents)
+static void file_end(File *file, [[maybe_unused]] const void *contents)
 {
     appender_free(file->appender);
     g_unlink(file->path);
@@ -30,15 +30,15 @@ static void file_end(File *file, G_GNUC_UNUSED const void *contents)
 
 static void assert_holds(const File *file, const char *expected)
 {
-    g_autofree char *contents = NULL;
-    g_assert_true(g_file_get_contents(file->path, &contents, NULL, NULL));
+    g_autofree char *contents = nullptr;
+    g_assert_true(g_file_get_contents(file->path, &contents, nullptr, nullptr));
     g_assert_cmpstr(contents, ==, expected);
 }
 
-static void test_missing_newline(File *file, G_GNUC_UNUSED const void *contents)
+static void test_missing_newline(File *file, [[maybe_unused]] const void *contents)
 {
-    g_assert_true(appender_add(file->appender, "a\n", 2, NULL));
-    g_assert_true(appender_add(file->appender, long_line, strlen(long_line), NULL));
+    g_assert_true(appender_add(file->appender, "a\n", 2, nullptr));
+    g_assert_true(appender_add(file->appender, long_line, strlen(long_line), nullptr));
     assert_holds(file, "# the user's own comment\na\nfail: open edit save close\n");
 }
 
@@ -47,7 +47,7 @@ static void test_full_disk(File *file, const void *contents)
     struct rlimit before;
     getrlimit(RLIMIT_FSIZE, &before);
     for (rlim_t room = 0; room <= strlen(long_line); room++) {
-        g_autoptr(whyseq_error) error = NULL;
+        g_autoptr(whyseq_error) error = nullptr;
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){strlen(contents) + room, before.rlim_max});
         bool added = appender_add(file->appender, long_line, strlen(long_line), &error);
         setrlimit(RLIMIT_FSIZE, &before);
@@ -67,30 +67,31 @@ static size_t next_until_killed(void *context, const char **piece)
     return 1;
 }
 
-static void test_kill(File *file, G_GNUC_UNUSED const void *contents)
+static void test_kill(File *file, [[maybe_unused]] const void *contents)
 {
     const size_t lengths[] = {1, 13, 14, 10000, 5};
     for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
         if (fork() == 0)
-            _exit(appender_add_pieces(appender_open(file->path, NULL), next_until_killed,
-                                      &(size_t){lengths[i]}, NULL));
+            _exit(appender_add_pieces(appender_open(file->path, nullptr), next_until_killed,
+                                      &(size_t){lengths[i]}, nullptr));
         int status;
         wait(&status);
         g_assert_true(WIFSIGNALED(status));
         g_autoptr(Dataset) runs =
-            whyseq_runs_read((const char *const[]){file->path}, 1, NULL, NULL, NULL);
+            whyseq_runs_read((const char *const[]){file->path}, 1, nullptr, nullptr, nullptr);
         g_assert_cmpuint(runs->count, ==, 1);
     }
-    g_assert_true(appender_add(file->appender, "fail: b\n", 8, NULL));
+    g_assert_true(appender_add(file->appender, "fail: b\n", 8, nullptr));
     assert_holds(file, "pass: a\nfail: b\n");
 }
 
-static void add_long_line(void *appender, G_GNUC_UNUSED size_t index, G_GNUC_UNUSED int worker)
+static void add_long_line(void *appender, [[maybe_unused]] size_t index,
+                          [[maybe_unused]] int worker)
 {
-    g_assert_true(appender_add(appender, long_line, strlen(long_line), NULL));
+    g_assert_true(appender_add(appender, long_line, strlen(long_line), nullptr));
 }
 
-static void test_threads(File *file, G_GNUC_UNUSED const void *contents)
+static void test_threads(File *file, [[maybe_unused]] const void *contents)
 {
     parallel_for(4, 400, add_long_line, file->appender);
     g_autoptr(GString) expected = g_string_new("");
@@ -101,7 +102,7 @@ static void test_threads(File *file, G_GNUC_UNUSED const void *contents)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add("/append/missing-newline", File, "# the user's own comment", file_start,
                test_missing_newline, file_end);
     g_test_add("/append/full-disk", File, "pass: a", file_start, test_full_disk, file_end);

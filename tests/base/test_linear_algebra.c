@@ -63,8 +63,8 @@ static void the_optimiser_finds_a_minimum(void)
         COUNT = 37,
         UPDATES = 500
     };
-    float parameters[COUNT] = {0};
-    g_autoptr(Optimiser) optimiser = optimiser_new(COUNT, NULL);
+    float parameters[COUNT] = {};
+    g_autoptr(Optimiser) optimiser = optimiser_new(COUNT, nullptr);
     for (int update = 0; update < UPDATES; update++) {
         for (int index = 0; index < COUNT; index++)
             optimiser->gradient[index] += parameters[index] - sinf((float)index);
@@ -77,7 +77,7 @@ static void the_optimiser_finds_a_minimum(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/linear-algebra/products", products_match_plain_loops_and_ignore_the_batch);
     g_test_add_func("/linear-algebra/optimiser", the_optimiser_finds_a_minimum);
     return g_test_run();

@@ -4,10 +4,10 @@
 static Plan *plan_for(const Dataset *runs, const char *settings)
 {
     g_autoptr(whyseq_settings) given = settings_from_text(settings);
-    PlanOptions options = {0};
-    whyseq_error *error = NULL;
-    g_assert_true(whyseq_settings_read(given, plan_options, &options, NULL));
-    Plan *plan = plan_new(runs, NULL, &options, 0, &error);
+    PlanOptions options = {};
+    whyseq_error *error = nullptr;
+    g_assert_true(whyseq_settings_read(given, plan_options, &options, nullptr));
+    Plan *plan = plan_new(runs, nullptr, &options, 0, &error);
     assert_no_error(error);
     return plan;
 }
@@ -47,7 +47,7 @@ static void test_the_papers_partition(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/plan/disjoint", test_nothing_is_tested_on_its_training_runs);
     g_test_add_func("/plan/papers-partition", test_the_papers_partition);
     return g_test_run();

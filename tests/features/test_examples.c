@@ -12,7 +12,7 @@
 /* Canonical runs of 6 random events. Every fourth fails, and if `planted` it then holds "1 2". */
 static Dataset *random_runs(size_t count, uint32_t event_count, bool planted)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     Random random = random_new(2, 0);
     for (size_t run = 0; run < count; run++) {
         g_string_append(text, run % 4 ? "pass:" : "fail:");
@@ -21,24 +21,24 @@ static Dataset *random_runs(size_t count, uint32_t event_count, bool planted)
         g_string_append(text, !planted ? "\n" : run % 4 ? " 2 1 0\n" : " 1 2 0\n");
     }
     g_autoptr(Dataset) runs = runs_from_text(text->str);
-    return dataset_canonical(runs, NULL);
+    return dataset_canonical(runs, nullptr);
 }
 
 static Examples *examples_of(const Dataset *runs, ExampleOptions options)
 {
     g_autoptr(whyseq_settings) settings = settings_from_text(EVERY_FEATURE);
-    g_auto(Job) job = job_begin(NULL);
-    return examples_new(runs, settings, &options, &job, NULL);
+    g_auto(Job) job = job_begin(nullptr);
+    return examples_new(runs, settings, &options, &job, nullptr);
 }
 
 static int32_t *full_vectors(const Dataset *runs, const char *settings_text, size_t *width)
 {
     g_autoptr(whyseq_settings) settings = settings_from_text(settings_text);
-    g_autoptr(FullMap) features = whyseq_features_new(runs, settings, NULL);
+    g_autoptr(FullMap) features = whyseq_features_new(runs, settings, nullptr);
     *width = whyseq_features_count(features);
-    int32_t *values = g_new(int32_t, runs->count * *width);
+    int32_t *values = g_new(int32_t, runs->count **width);
     for (size_t run = 0; run < runs->count; run++)
-        g_assert_true(whyseq_features_extract(features, runs, run, values + run * *width, NULL));
+        g_assert_true(whyseq_features_extract(features, runs, run, values + run * *width, nullptr));
     return values;
 }
 
@@ -85,7 +85,7 @@ static void test_dropping_columns_keeps_distances(void)
 static void check_relevance(const Dataset *runs, const Census *census, const Extractor *extractor)
 {
     size_t width, events = census->event_count;
-    g_autofree char *settings = g_strconcat("features=", extractor->name, NULL);
+    g_autofree char *settings = g_strconcat("features=", extractor->name, nullptr);
     g_autofree int32_t *values = full_vectors(runs, settings, &width);
     g_autoptr(GArray) findings = census_take(census, extractor);
     g_assert_cmpuint(findings->len, >, 0);
@@ -139,7 +139,7 @@ static void test_selection_does_not_flatter_validation(void)
 static void test_identical_runs_become_weights(void)
 {
     g_autoptr(Dataset) given = runs_from_text("pass: a b\nfail: a b\npass: a b\nfail: b\n");
-    g_autoptr(Dataset) runs = dataset_canonical(given, NULL);
+    g_autoptr(Dataset) runs = dataset_canonical(given, nullptr);
     g_autoptr(Examples) examples = examples_of(runs, (ExampleOptions){SCALE_ROOT, 100});
     g_assert_cmpuint(examples->count, ==, 3);
     for (size_t run = 0; run < runs->count; run++) {
@@ -152,7 +152,7 @@ static void test_identical_runs_become_weights(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/examples/distances", test_dropping_columns_keeps_distances);
     g_test_add_func("/examples/census", test_sparse_census_agrees_with_dense);
     g_test_add_func("/examples/selection", test_selection_finds_the_pair_among_many_events);

@@ -8,12 +8,12 @@ static char *vector_text(const char *text, const char *settings_text, const char
 {
     g_autoptr(Dataset) runs = runs_from_text(text);
     g_autoptr(whyseq_settings) settings = settings_from_text(settings_text);
-    g_autoptr(FullMap) features = whyseq_features_new(runs, settings, NULL);
+    g_autoptr(FullMap) features = whyseq_features_new(runs, settings, nullptr);
     g_autofree int32_t *values = g_new(int32_t, whyseq_features_count(features));
-    g_assert_true(whyseq_features_extract(features, runs, 0, values, NULL));
-    GString *out = g_string_new(NULL);
+    g_assert_true(whyseq_features_extract(features, runs, 0, values, nullptr));
+    GString *out = g_string_new(nullptr);
     for (size_t index = 0; index < whyseq_features_count(features); index++) {
-        g_autoptr(GString) own = g_string_new(NULL);
+        g_autoptr(GString) own = g_string_new(nullptr);
         full_map_append_name(features, index, own);
         if (!name || g_str_equal(name, own->str))
             g_string_append_printf(out, "%s%d", out->len ? " " : "", values[index]);
@@ -28,26 +28,26 @@ static void test_worked_examples(void)
     const struct {
         const char *runs, *settings, *column, *expected;
     } cases[] = {
-        {gui, "features=basic", NULL, "1 2 2"},
-        {gui, "features=pairwise", NULL, "1 2 2 1 0 0 2 0 1"},
-        {gui, "features=basic,pairwise", NULL, "1 2 2 1 0 0 2 0 1"},
-        {gui, "features=full-pairwise", NULL, "1 2 2 2 2 0 2 0 1"},
-        {"pass: 1 1 1 1 1\n", "features=repeats", NULL, "4"},
-        {"pass: 10 9 9\n", "features=basic", NULL, "2 1"},
-        {"blocked: a !b b\n", "features=basic", NULL, "1 2"},
-        {"pass: a b c d e\n", "features=x0 window=4", NULL, "5 4 3 2"},
-        {"pass: b a\n", "features=x0 window=4", NULL, "1 2 0 0"},
-        {trace, NULL, "x1(c a)", "1"},
-        {trace, NULL, "x1(b a)", "1"},
-        {trace, NULL, "x1(a c)", "0"},
-        {trace, NULL, "x2(c a)", "3"},
-        {trace, NULL, "x2(b a)", "2"},
-        {trace, NULL, "x2(a c)", "2"},
-        {trace, NULL, "x3(c a)", "1"},
-        {trace, NULL, "x3(b a)", "0"},
-        {trace, NULL, "x3(a c)", "-1"},
-        {short_trace, NULL, "x4(b c)", "1"},
-        {short_trace, NULL, "x4(a b)", "0"},
+        {gui, "features=basic", nullptr, "1 2 2"},
+        {gui, "features=pairwise", nullptr, "1 2 2 1 0 0 2 0 1"},
+        {gui, "features=basic,pairwise", nullptr, "1 2 2 1 0 0 2 0 1"},
+        {gui, "features=full-pairwise", nullptr, "1 2 2 2 2 0 2 0 1"},
+        {"pass: 1 1 1 1 1\n", "features=repeats", nullptr, "4"},
+        {"pass: 10 9 9\n", "features=basic", nullptr, "2 1"},
+        {"blocked: a !b b\n", "features=basic", nullptr, "1 2"},
+        {"pass: a b c d e\n", "features=x0 window=4", nullptr, "5 4 3 2"},
+        {"pass: b a\n", "features=x0 window=4", nullptr, "1 2 0 0"},
+        {trace, nullptr, "x1(c a)", "1"},
+        {trace, nullptr, "x1(b a)", "1"},
+        {trace, nullptr, "x1(a c)", "0"},
+        {trace, nullptr, "x2(c a)", "3"},
+        {trace, nullptr, "x2(b a)", "2"},
+        {trace, nullptr, "x2(a c)", "2"},
+        {trace, nullptr, "x3(c a)", "1"},
+        {trace, nullptr, "x3(b a)", "0"},
+        {trace, nullptr, "x3(a c)", "-1"},
+        {short_trace, nullptr, "x4(b c)", "1"},
+        {short_trace, nullptr, "x4(a b)", "0"},
     };
     for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
         g_autofree char *actual =
@@ -123,13 +123,13 @@ static int naive_value(const char *run, whyseq_column column)
 
 static void add_letters(Dataset *runs, const char *letters)
 {
-    char names[128][2] = {0};
+    char names[128][2] = {};
     const char *events[128];
     for (size_t index = 0; letters[index]; index++) {
         names[index][0] = letters[index];
         events[index] = names[index];
     }
-    g_assert_true(whyseq_runs_add(runs, letters, WHYSEQ_PASS, events, strlen(letters), 0, NULL));
+    g_assert_true(whyseq_runs_add(runs, letters, WHYSEQ_PASS, events, strlen(letters), 0, nullptr));
 }
 
 static void test_against_naive(void)
@@ -138,7 +138,7 @@ static void test_against_naive(void)
     add_letters(runs, "tsrqponmlkjihgfedcba");
     Random random = random_new(1, 0);
     for (int index = 0; index < 150; index++) {
-        char letters[128] = {0};
+        char letters[128] = {};
         uint32_t spread = 1 + random_below(&random, 20);
         for (uint32_t left = random_below(&random, index % 2 ? 10 : 100); left > 0; left--)
             letters[left - 1] = (char)('a' + random_below(&random, spread));
@@ -146,11 +146,11 @@ static void test_against_naive(void)
     }
     g_autoptr(whyseq_settings) settings =
         settings_from_text("features=x4,pairwise,full-pairwise,repeats,x0,x1,x2,x3");
-    g_autoptr(FullMap) features = whyseq_features_new(runs, settings, NULL);
+    g_autoptr(FullMap) features = whyseq_features_new(runs, settings, nullptr);
     g_assert_cmpuint(whyseq_features_count(features), ==, 6 * 20 * 19 + 2 * 20 + 8);
     g_autofree int32_t *values = g_new(int32_t, whyseq_features_count(features));
     for (size_t run = 0; run < runs->count; run++) {
-        g_assert_true(whyseq_features_extract(features, runs, run, values, NULL));
+        g_assert_true(whyseq_features_extract(features, runs, run, values, nullptr));
         for (size_t index = 0; index < whyseq_features_count(features); index++)
             g_assert_cmpint(
                 values[index], ==,
@@ -160,7 +160,7 @@ static void test_against_naive(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/extractors/worked-examples", test_worked_examples);
     g_test_add_func("/extractors/against-naive", test_against_naive);
     return g_test_run();

@@ -87,7 +87,7 @@ static void test_spellings_agree_with_glib(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/event-log/cases", test_cases);
     g_test_add_func("/event-log/verdicts", test_verdicts);
     g_test_add_func("/event-log/order", test_order);

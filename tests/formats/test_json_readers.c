@@ -9,7 +9,7 @@ static json_t *random_string(Random *random)
 {
     static const char *const pieces[] = {"a",    "plain text", "\"",         "\\", "/", "\n",
                                          "\x01", "\u00e9",     "\U0001f600", "]",  " "};
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (uint32_t count = random_below(random, 8); count > 0; count--)
         g_string_append(text, pieces[random_below(random, G_N_ELEMENTS(pieces))]);
     return json_string(text->str);
@@ -35,7 +35,7 @@ static json_t *random_json(Random *random, int depth)
 static void test_tokens_agree_with_jansson(void)
 {
     Random random = random_new(1, 0);
-    g_auto(Growth) tokens = {0};
+    g_auto(Growth) tokens = {};
     for (int trial = 0; trial < 1000; trial++) {
         g_autoptr(json_t) json = random_json(&random, 0);
         g_autofree char *text = json_dumps(json, trial % 2 ? JSON_INDENT(1) | JSON_ENSURE_ASCII
@@ -45,7 +45,7 @@ static void test_tokens_agree_with_jansson(void)
 
         /* A reader relies on this to know that it should read more. */
         const char *at = text, *cut = text + random_below(&random, (uint32_t)length);
-        g_assert_null(json_tokenise(&at, cut, &tokens, NULL));
+        g_assert_null(json_tokenise(&at, cut, &tokens, nullptr));
         g_assert_true(at == cut);
 
         static const char damage[] = "\",:[]{}\\0-.e ";
@@ -68,7 +68,7 @@ static void test_json_lines(void)
 static void test_bad_json_lines(void)
 {
     g_autofree char *brackets = g_strnfill(1000, '[');
-    g_autofree char *deep = g_strconcat("{'events':", brackets, NULL);
+    g_autofree char *deep = g_strconcat("{'events':", brackets, nullptr);
     ASSERT_READS({"{'events':['a']}\n{'events':['a'", .error = "text:2: the line is not one whole"},
                  {"{'events':['a'],}", .error = "expected a key"},
                  {"{'events':['a']} {'events':['b']}", .error = "more follows"},
@@ -88,7 +88,7 @@ static void test_bad_json_lines(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/json/tokens", test_tokens_agree_with_jansson);
     g_test_add_func("/json/lines", test_json_lines);
     g_test_add_func("/json/bad-lines", test_bad_json_lines);

@@ -54,7 +54,7 @@ static void test_a_verdict_inside_another_format_is_text(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/plain/run-file", test_run_file);
     g_test_add_func("/plain/near-verdicts", test_near_verdicts_are_errors);
     g_test_add_func("/plain/labelled-lines", test_labelled_lines);

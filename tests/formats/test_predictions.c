@@ -9,7 +9,7 @@ static void assert_line(const PredictionWriter *writer, uint64_t line, float sco
         g_string_append(g_string_sized_new(own_length + PIECE_PADDING), reason);
     Findings findings = {&(Judgement){WHYSEQ_BLOCKED, score, 7, NO_RULE}, &(Span){0, own_length},
                          reasons};
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     prediction_writer_append(writer, &(Dataset){.runs = &(Run){.line = line}, .count = 1},
                              &findings, text);
     g_autofree char *expected =
@@ -32,7 +32,7 @@ static void test_columns_agree_with_printf(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/predictions/columns", test_columns_agree_with_printf);
     return g_test_run();
 }

@@ -15,7 +15,7 @@ static const char *const pieces[] = {
 static char *random_name(Random *random)
 {
     static const uint32_t piece_counts[] = {0, 1, 1, 1, 1, 2, 2, 3, 5};
-    GString *name = g_string_new(NULL);
+    GString *name = g_string_new(nullptr);
     for (uint32_t left = piece_counts[random_below(random, G_N_ELEMENTS(piece_counts))]; left;
          left--)
         g_string_append(name, pieces[random_below(random, G_N_ELEMENTS(pieces))]);
@@ -28,11 +28,11 @@ static void add_random_run(Dataset *runs, bool bare, Random *random)
     g_auto(GStrv) events = g_new0(char *, length + 1);
     for (uint32_t step = 0; step < length; step++)
         events[step] = random_name(random);
-    g_autofree char *id = !bare && random_below(random, 2) ? random_name(random) : NULL;
+    g_autofree char *id = !bare && random_below(random, 2) ? random_name(random) : nullptr;
     whyseq_verdict verdict = bare ? WHYSEQ_UNKNOWN : random_below(random, WHYSEQ_VERDICT_COUNT);
     size_t mark = verdict == WHYSEQ_PASS ? 0 : random_below(random, length + 1);
     g_assert_true(
-        whyseq_runs_add(runs, id, verdict, (const char *const *)events, length, mark, NULL));
+        whyseq_runs_add(runs, id, verdict, (const char *const *)events, length, mark, nullptr));
 }
 
 /* Many small files, because the first lines decide what a file is taken for. */
@@ -62,7 +62,7 @@ static void test_a_long_run(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/round-trip/hostile-names", test_hostile_names);
     g_test_add_func("/round-trip/like-tables", test_runs_that_look_like_tables);
     g_test_add_func("/round-trip/long-run", test_a_long_run);

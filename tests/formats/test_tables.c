@@ -72,7 +72,7 @@ static void append_cell(void *cell, size_t length, void *text)
     g_string_append_printf(text, "[%.*s]", (int)word.length, word.text);
 }
 
-static void append_row_end(G_GNUC_UNUSED int terminator, void *text)
+static void append_row_end([[maybe_unused]] int terminator, void *text)
 {
     g_string_append_c(text, '\n');
 }
@@ -81,7 +81,7 @@ static GString *random_table(Random *random)
 {
     static const char *const cells[] = {"", "a", " b c ", "\"d,e\"", " \"f\"\"g\" ", "\"h\r\ni\""};
     static const char *const endings[] = {"\n", "\r\n", "\r"};
-    GString *table = g_string_new(NULL);
+    GString *table = g_string_new(nullptr);
     while (table->len < 300000) {
         g_string_append_c(table, 'x');
         for (uint32_t column = random_below(random, 4); column > 0; column--)
@@ -95,7 +95,7 @@ static GString *random_table(Random *random)
 static void test_splitter_agrees_with_libcsv(void)
 {
     Random random = random_new(1, 0);
-    g_autoptr(GString) table = random_table(&random), expected = g_string_new(NULL);
+    g_autoptr(GString) table = random_table(&random), expected = g_string_new(nullptr);
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT);
     csv_parse(&parser, table->str, table->len, append_cell, append_row_end, expected);
@@ -103,8 +103,8 @@ static void test_splitter_agrees_with_libcsv(void)
 
     g_autoptr(Input) input = input_from_file(table->str, table->len);
     g_autoptr(Splitter) splitter = splitter_new(input, ',');
-    g_autoptr(GString) found = g_string_new(NULL);
-    for (Row row; splitter_next(splitter, &row, NULL) && row.count; append_row_end(0, found))
+    g_autoptr(GString) found = g_string_new(nullptr);
+    for (Row row; splitter_next(splitter, &row, nullptr) && row.count; append_row_end(0, found))
         for (size_t column = 0; column < row.count; column++)
             append_cell((void *)row.cells[column].text, row.cells[column].length, found);
     g_assert_cmpstr(found->str, ==, expected->str);
@@ -112,7 +112,7 @@ static void test_splitter_agrees_with_libcsv(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/tables/as-saved", test_as_people_save_them);
     g_test_add_func("/tables/columns", test_columns);
     g_test_add_func("/tables/labels", test_labels);

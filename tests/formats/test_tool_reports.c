@@ -122,20 +122,20 @@ static void test_a_long_trace_is_read_in_parts(void)
         g_string_append_printf(text, "{\"ph\":\"B\",\"name\":\"\\u0066%d\",\"ts\":%d},\n", step % 7,
                                step);
     g_autoptr(Input) whole = input_from_file(text->str, text->len);
-    g_autoptr(Dataset) runs = try_runs_from_input(whole, NULL, NULL);
+    g_autoptr(Dataset) runs = try_runs_from_input(whole, nullptr, nullptr);
     g_assert_cmpuint(whyseq_runs_length(runs, 0), ==, EVENTS);
     for (size_t step = 1; step <= EVENTS; step++)
         g_assert_cmpint(whyseq_runs_event(runs, 0, step)[1], ==, '0' + (int)(step % 7));
 
     g_autoptr(Input) cut = input_from_file(text->str, text->len - 5);
-    g_autoptr(whyseq_error) error = NULL;
-    g_assert_null(try_runs_from_input(cut, NULL, &error));
+    g_autoptr(whyseq_error) error = nullptr;
+    g_assert_null(try_runs_from_input(cut, nullptr, &error));
     assert_error_says(error, ":20001: the JSON is cut short");
 }
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/tools/playwright/attempts", test_playwright_attempts);
     g_test_add_func("/tools/playwright/steps", test_playwright_steps);
     g_test_add_func("/tools/playwright/messages", test_playwright_messages);

@@ -56,11 +56,11 @@ static const char *const words[] = {
 
 static char *read_as_text(const char *text, size_t runs_to_skip)
 {
-    g_autoptr(whyseq_error) error = NULL;
+    g_autoptr(whyseq_error) error = nullptr;
     g_autoptr(Dataset) runs = try_runs_from_text(text, "from=runs", &error);
     if (!runs)
         return g_strdup(strchr(whyseq_error_message(error), ' '));
-    GString *written = g_string_new(NULL);
+    GString *written = g_string_new(nullptr);
     for (size_t index = runs_to_skip; index < runs->count; index++)
         run_append_line(written, &runs->runs[index], runs->alphabet);
     return g_string_free(written, false);
@@ -68,7 +68,7 @@ static char *read_as_text(const char *text, size_t runs_to_skip)
 
 static char *random_lines(Random *random)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (int line = 0; line < 2; line++) {
         for (uint32_t left = random_below(random, 5); left > 0; left--) {
             uint32_t choices = random_below(random, 3) ? 12 : G_N_ELEMENTS(words);
@@ -93,7 +93,7 @@ static void test_same_result_or_error(const void *names)
     Random random = random_new(1, strlen(names));
     for (int attempt = 0; attempt < 1000; attempt++) {
         g_autofree char *lines = random_lines(&random);
-        g_autofree char *large = g_strconcat(start, lines, NULL);
+        g_autofree char *large = g_strconcat(start, lines, nullptr);
         g_autofree char *expected = read_as_text(lines, 0), *actual = read_as_text(large, 1);
         g_assert_cmpstr(actual, ==, expected);
     }
@@ -105,7 +105,7 @@ static void test_same_result_or_error(const void *names)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_data_func("/usual-lines/tiny", TINY, test_same_result_or_error);
     g_test_add_data_func("/usual-lines/short", SHORT, test_same_result_or_error);
     g_test_add_data_func("/usual-lines/narrow", NARROW, test_same_result_or_error);

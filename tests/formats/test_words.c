@@ -10,7 +10,7 @@ static GPtrArray *random_names(Random *random, size_t count)
         "a", "b", "long_common_prefix_", ":", "!", " ", "\"", "\\", "é", "#", "\t", "\n"};
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     while (names->len < count) {
-        GString *name = g_string_new(NULL);
+        GString *name = g_string_new(nullptr);
         uint32_t kinds = random_below(random, 4) ? 3 : G_N_ELEMENTS(pieces);
         for (uint32_t left = random_below(random, 9); left > 0; left--)
             g_string_append(name, pieces[random_below(random, kinds)]);
@@ -26,7 +26,7 @@ static void test_lines_read_as_written(void)
     Random random = random_new(1, 0);
     g_autoptr(GPtrArray) names = random_names(&random, 400), expected = g_ptr_array_new();
     g_autoptr(GArray) shapes = g_array_new(false, false, sizeof(Run));
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (uint32_t line = 1; line <= 3000; line++) {
         uint32_t length = random_below(&random, line % 500 ? 30 : 60000);
         Run shape = {.length = length, .mark = random_below(&random, length + 1), .line = line};
@@ -61,15 +61,15 @@ static void test_long_cell(void)
     };
     Random random = random_new(2, 0);
     g_autoptr(GPtrArray) names = random_names(&random, 400);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (uint32_t step = 1; step <= LENGTH; step++) {
         g_string_append(text, random_below(&random, 9) ? " " : "\r\n");
         append_word(g_string_append(text, step == MARK ? "!" : ""),
                     names->pdata[step % names->len]);
     }
     g_autoptr(Alphabet) alphabet = alphabet_new();
-    g_auto(EventBuffer) buffer = {0};
-    g_assert_true(events_from_text(text->str, text->len, alphabet, &buffer, NULL));
+    g_auto(EventBuffer) buffer = {};
+    g_assert_true(events_from_text(text->str, text->len, alphabet, &buffer, nullptr));
     g_assert_cmpuint(buffer.length, ==, LENGTH);
     g_assert_cmpuint(buffer.mark, ==, MARK);
     for (uint32_t step = 1; step <= LENGTH; step++)
@@ -91,8 +91,8 @@ static void test_long_comments_and_gaps(void)
 /* A name that is known from a quoted word must not make the bare word acceptable. */
 static void test_known_names_still_need_quotes(void)
 {
-    g_autoptr(whyseq_error) error = NULL;
-    g_assert_null(try_runs_from_text("pass: a \"b:\"\npass: a b:\n", NULL, &error));
+    g_autoptr(whyseq_error) error = nullptr;
+    g_assert_null(try_runs_from_text("pass: a \"b:\"\npass: a b:\n", nullptr, &error));
     assert_error_says(error, "text:2: 'b:' ends in a colon");
     g_autoptr(Dataset) runs = runs_from_text("pass: \"!a\" a\nfail: !a\n");
     g_assert_cmpuint(runs->runs[1].mark, ==, 1);
@@ -101,7 +101,7 @@ static void test_known_names_still_need_quotes(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/words/read-as-written", test_lines_read_as_written);
     g_test_add_func("/words/long-cell", test_long_cell);
     g_test_add_func("/words/long-comments-and-gaps", test_long_comments_and_gaps);

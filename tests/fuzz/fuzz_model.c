@@ -25,7 +25,7 @@ static FILE *nowhere;
 
 static json_t *learn_json(const Dataset *runs, const char *spec)
 {
-    g_autoptr(whyseq_model) model = learn_model(runs, spec, NULL);
+    g_autoptr(whyseq_model) model = learn_model(runs, spec, nullptr);
     return trained_to_json(model);
 }
 
@@ -53,7 +53,7 @@ static void write_seeds(const char *folder, const char *kind, const Dataset *run
         g_autoptr(json_t) json = index < G_N_ELEMENTS(seed_specs)
                                      ? learn_json(runs, seed_specs[index])
                                      : combined_json(runs);
-        whyseq_error *error = NULL;
+        whyseq_error *error = nullptr;
         whyseq_model_free(trained_from_json(json, learner_catalog(), &error));
         assert_no_error(error);
         g_autofree char *path = g_strdup_printf("%s/%s-%zu", folder, kind, index);
@@ -76,7 +76,7 @@ static Dataset *seed_runs(const char *program, size_t count, size_t failing)
     return runs;
 }
 
-int LLVMFuzzerInitialize(G_GNUC_UNUSED int *count, G_GNUC_UNUSED char ***arguments)
+int LLVMFuzzerInitialize([[maybe_unused]] int *count, [[maybe_unused]] char ***arguments)
 {
     nowhere = fopen("/dev/null", "w");
     const char *folder = g_getenv("WHYSEQ_MODEL_SEEDS");
@@ -92,7 +92,7 @@ int LLVMFuzzerInitialize(G_GNUC_UNUSED int *count, G_GNUC_UNUSED char ***argumen
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed)
 {
     Random random = random_new(seed, 0);
-    g_autoptr(json_t) json = json_loadb((const char *)data, size, 0, NULL);
+    g_autoptr(json_t) json = json_loadb((const char *)data, size, 0, nullptr);
     if (!json || random_below(&random, 10) == 0)
         return LLVMFuzzerMutate(data, size, capacity);
     mutate_json(json, &random);
@@ -108,7 +108,7 @@ static void predict_and_step(const whyseq_model *model)
     for (uint32_t length = 0; length <= (event_count ? G_N_ELEMENTS(events) : 0); length += 3) {
         for (uint32_t step = 0; step < length; step++)
             events[step] = (Event)random_below(&random, event_count);
-        dataset_add(runs, &(Run){events, length}, NULL);
+        dataset_add(runs, &(Run){events, length}, nullptr);
     }
     whyseq_predictions *predictions = whyseq_predict(model, runs, &(whyseq_control){.threads = 1});
     for (size_t index = 0; index < runs->count; index++) {
@@ -133,7 +133,7 @@ static void explain(const whyseq_model *model)
     static const char *const forms[] = {"to=text", "to=json", "to=regex", "to=dot", "to=c"};
     for (size_t form = 0; form < G_N_ELEMENTS(forms); form++) {
         g_autoptr(whyseq_settings) settings = settings_from_words(forms[form]);
-        whyseq_error *error = NULL;
+        whyseq_error *error = nullptr;
         check_outcome(
             whyseq_explain(model, settings, &(whyseq_control){.threads = 1}, nowhere, &error),
             &error);
@@ -142,8 +142,8 @@ static void explain(const whyseq_model *model)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    g_autoptr(json_t) json = json_loadb((const char *)data, size, JSON_REJECT_DUPLICATES, NULL);
-    whyseq_error *error = NULL;
+    g_autoptr(json_t) json = json_loadb((const char *)data, size, JSON_REJECT_DUPLICATES, nullptr);
+    whyseq_error *error = nullptr;
     g_autoptr(whyseq_model) model = trained_from_json(json, learner_catalog(), &error);
     if (check_outcome(model, &error)) {
         predict_and_step(model);

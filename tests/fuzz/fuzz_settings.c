@@ -14,7 +14,7 @@ enum {
 
 static Dataset *events;
 
-int LLVMFuzzerInitialize(G_GNUC_UNUSED int *count, G_GNUC_UNUSED char ***arguments)
+int LLVMFuzzerInitialize([[maybe_unused]] int *count, [[maybe_unused]] char ***arguments)
 {
     events = runs_from_text("pass: a b c menu.open row[2] \"save as\" é");
     return 0;
@@ -24,11 +24,11 @@ static void try_pattern(const char *text)
 {
     size_t event_count = alphabet_size(events->alphabet);
     g_autoptr(RegexPool) pool = regex_pool_new(event_count);
-    const Regex *regex = NULL;
-    whyseq_error *error = NULL;
+    const Regex *regex = nullptr;
+    whyseq_error *error = nullptr;
     if (!check_outcome(regex_parse(pool, text, events->alphabet, &regex, &error), &error))
         return;
-    g_autoptr(GString) grep = g_string_new(NULL);
+    g_autoptr(GString) grep = g_string_new(nullptr);
     regex_append_grep(grep, regex, events->alphabet);
     g_autoptr(Dfa) dfa = regex_to_dfa(regex, event_count, MOST_STATES, &error);
     check_outcome(dfa, &error);
@@ -37,25 +37,25 @@ static void try_pattern(const char *text)
 static void try_settings(const char *text)
 {
     g_autoptr(whyseq_settings) settings = settings_from_words(text);
-    whyseq_error *error = NULL;
-    check_outcome(whyseq_settings_read(settings, read_options, &(ReadOptions){0}, &error), &error);
-    check_outcome(feature_set_read(settings, &(FeatureSet){0}, &error), &error);
+    whyseq_error *error = nullptr;
+    check_outcome(whyseq_settings_read(settings, read_options, &(ReadOptions){}, &error), &error);
+    check_outcome(feature_set_read(settings, &(FeatureSet){}, &error), &error);
     g_autoptr(whyseq_settings) qualified = spec_qualify(
-        (const char *[]){"svm", "net", "ensemble", NULL}, settings, learner_catalog(), &error);
+        (const char *[]){"svm", "net", "ensemble", nullptr}, settings, learner_catalog(), &error);
     check_outcome(qualified, &error);
 }
 
 static void try_spec(const char *text)
 {
-    whyseq_error *error = NULL;
-    g_autoptr(whyseq_settings) settings = spec_settings(text, NULL, learner_catalog(), &error);
+    whyseq_error *error = nullptr;
+    g_autoptr(whyseq_settings) settings = spec_settings(text, nullptr, learner_catalog(), &error);
     check_outcome(settings, &error);
 }
 
 static void try_criterion(const char *text)
 {
-    whyseq_error *error = NULL;
-    check_outcome(criterion_parse(text, &(Criterion){0}, &error), &error);
+    whyseq_error *error = nullptr;
+    check_outcome(criterion_parse(text, &(Criterion){}, &error), &error);
 }
 
 static void try_reply(const uint8_t *data, size_t size)

@@ -16,7 +16,7 @@ whyseq_settings *settings_from_words(const char *words)
 
 FuzzedFile fuzzed_file_new(const uint8_t *data, size_t size)
 {
-    const uint8_t *newline = size > 0 && *data == '@' ? memchr(data, '\n', size) : NULL;
+    const uint8_t *newline = size > 0 && *data == '@' ? memchr(data, '\n', size) : nullptr;
     size_t start = newline ? (size_t)(newline + 1 - data) : 0;
     g_autofree char *words = newline ? g_strndup((const char *)data + 1, start - 2) : g_strdup("");
     return (FuzzedFile){settings_from_words(words),

@@ -47,7 +47,8 @@ static json_t *changed_scalar(const json_t *value, Random *random)
         return json_real(PICK(random, reals));
     if (json_is_boolean(value))
         return json_boolean(json_is_false(value));
-    return json_string_length(value) >= 8 ? changed_floats(json_string_value(value), random) : NULL;
+    return json_string_length(value) >= 8 ? changed_floats(json_string_value(value), random)
+                                          : nullptr;
 }
 
 static Place pick_place(const GArray *places, Random *random)
@@ -75,7 +76,7 @@ void mutate_json(json_t *json, Random *random)
     } else if (choice == REPEAT && !place.key) {
         json_array_insert(place.parent, place.index, place.value);
     } else {
-        json_t *changed = choice == TRANSPLANT ? NULL : changed_scalar(place.value, random);
+        json_t *changed = choice == TRANSPLANT ? nullptr : changed_scalar(place.value, random);
         if (!changed)
             changed = json_deep_copy(pick_place(places, random).value);
         place.key ? json_object_set_new(place.parent, place.key, changed)

@@ -10,7 +10,7 @@ static void exact_rules_decide_alone(void)
 {
     for (const char *const *program = toy_programs; *program; program++) {
         g_autoptr(Dataset) runs = toy_runs(*program, 400, 10, 1);
-        g_autoptr(whyseq_model) model = learn_model(runs, "auto", NULL);
+        g_autoptr(whyseq_model) model = learn_model(runs, "auto", nullptr);
         g_assert_cmpstr(whyseq_model_learner(model), ==, "rules");
         for (uint32_t length = 5; length <= 20; length += 15) {
             g_autoptr(Dataset) fresh = toy_runs(*program, 500, length, 2);
@@ -28,7 +28,7 @@ static void wrong_labels_bring_in_no_networks(void)
         run->mark = run->mark ? 0 : 3;
         run->verdict = run->mark ? WHYSEQ_BLOCKED : WHYSEQ_PASS;
     }
-    g_autoptr(whyseq_model) model = learn_model(runs, "auto", NULL);
+    g_autoptr(whyseq_model) model = learn_model(runs, "auto", nullptr);
     g_assert_cmpstr(whyseq_model_learner(model), ==, "rules");
     g_assert_cmpfloat(model_accuracy(model, fresh), ==, 1);
 }
@@ -41,7 +41,7 @@ static Dataset *stack_runs(size_t count, bool failures, uint64_t seed)
     enum {
         LENGTH = 7
     };
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     Random random = random_new(seed, 0);
     for (size_t index = 0; index < count; index++) {
         char stack[LENGTH + 1] = {'-'}, events[3 * LENGTH + 1] = "", *end = events;
@@ -100,7 +100,8 @@ static void networks_catch_what_rules_miss(void)
     g_autoptr(whyseq_model) rules = learn_model(runs, "auto", "networks=0 " WEAK_RULES);
     g_autoptr(whyseq_settings) settings = settings_from_text("networks=1 " WEAK_RULES);
     whyseq_quality held_out;
-    g_autoptr(whyseq_model) model = whyseq_learn(runs, "auto", settings, NULL, &held_out, NULL);
+    g_autoptr(whyseq_model) model =
+        whyseq_learn(runs, "auto", settings, nullptr, &held_out, nullptr);
     g_assert_cmpstr(whyseq_model_learner(rules), ==, "rules");
     g_assert_cmpstr(whyseq_model_learner(model), ==, "auto");
     double accuracy = model_accuracy(model, fresh);
@@ -139,7 +140,7 @@ static void exact_rules_answer_both_questions(void)
         for (uint32_t step = 1; step < run->length && run->verdict == WHYSEQ_PASS; step++)
             if (run->events[step - 1] == 3 && run->events[step] == 3)
                 run->verdict = WHYSEQ_FAIL;
-    g_autoptr(whyseq_model) model = learn_model(runs, "auto", NULL);
+    g_autoptr(whyseq_model) model = learn_model(runs, "auto", nullptr);
     g_assert_cmpstr(whyseq_model_learner(model), ==, "rules");
     g_assert_cmpfloat(model_accuracy(model, runs), ==, 1);
 }
@@ -189,14 +190,15 @@ static void stopping_keeps_the_validated_networks(void)
                               .should_stop = has_stopped,
                               .on_progress = note_final_training,
                               .user_data = &stop};
-    g_autoptr(whyseq_model) model = whyseq_learn(runs, "auto", settings, &control, NULL, NULL);
+    g_autoptr(whyseq_model) model =
+        whyseq_learn(runs, "auto", settings, &control, nullptr, nullptr);
     g_assert_true(stop);
     g_assert_cmpfloat(model_accuracy(model, runs), >, 0.97);
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/auto/exact", exact_rules_decide_alone);
     g_test_add_func("/auto/wrong-labels", wrong_labels_bring_in_no_networks);
     g_test_add_func("/auto/networks", networks_catch_what_rules_miss);

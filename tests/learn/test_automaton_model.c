@@ -11,12 +11,12 @@ enum {
 /* State 1 fails but can be left, 2 and 3 can never pass again, and 4 is blocked. */
 static Model *example_model(const Dataset *runs)
 {
-    g_autoptr(Dfa) dfa = dfa_new(5, 3, NULL);
+    g_autoptr(Dfa) dfa = dfa_new(5, 3, nullptr);
     memcpy(dfa->next, (uint32_t[]){0, 1, 0, 0, 1, 2, 3, 2, 2, 3, 3, 4, 4, 4, 4},
            15 * sizeof(uint32_t));
     memset(dfa->verdicts + 1, WHYSEQ_FAIL, 3);
     dfa->verdicts[4] = WHYSEQ_BLOCKED;
-    return automaton_model_new(&lstar_learner, dfa, runs, "A note.", NULL);
+    return automaton_model_new(&lstar_learner, dfa, runs, "A note.", nullptr);
 }
 
 static Dataset *example_runs(void)
@@ -58,7 +58,7 @@ static Model *random_model(uint64_t seed, Dataset **runs)
         target->verdicts[2] = WHYSEQ_FAIL;
     }
     *runs = runs_of_target(target, RUNS, seed < 2 ? 2 : 30, seed);
-    return automaton_model_new(&lstar_learner, target, *runs, "", NULL);
+    return automaton_model_new(&lstar_learner, target, *runs, "", nullptr);
 }
 
 /* The first step that the stepper says settles a run with this verdict. */
@@ -79,7 +79,7 @@ static uint32_t slow_step(const Model *model, const Run *run)
 static void test_lanes_match_a_plain_walk(void)
 {
     for (uint64_t seed = 0; seed < 6; seed++) {
-        g_autoptr(Dataset) runs = NULL;
+        g_autoptr(Dataset) runs = nullptr;
         g_autoptr(Model) model = random_model(seed, &runs);
         Judgement judgements[RUNS];
         automaton_model_predict(model, runs->runs, RUNS, judgements);
@@ -92,17 +92,17 @@ static void test_lanes_match_a_plain_walk(void)
 
 static void test_culprits_match_predicting_again(void)
 {
-    unsigned outcomes[3] = {0}; /* One suspect, all of them, and none. */
+    unsigned outcomes[3] = {}; /* One suspect, all of them, and none. */
     for (uint64_t seed = 0; seed < 10; seed++) {
-        g_autoptr(Dataset) runs = NULL;
+        g_autoptr(Dataset) runs = nullptr;
         g_autoptr(Model) model = random_model(seed, &runs);
         Learner plain = lstar_learner;
-        plain.find_culprit = NULL;
+        plain.find_culprit = nullptr;
         for (const Run *run = runs->runs; run < runs->runs + RUNS; run++) {
             if (run->verdict == WHYSEQ_PASS)
                 continue;
             g_autofree Inquiry *opened = inquiries_open(
-                model, run, &(Judgement){.step = slow_step(model, run)}, &(size_t){0}, 1);
+                model, run, &(Judgement){.step = slow_step(model, run)}, &(size_t){}, 1);
             Inquiry fast = *opened, slow = *opened;
             model->learner = &plain;
             inquiries_answer(model, &slow, 1, 1);
@@ -132,8 +132,8 @@ static void test_damaged_files(void)
     for (size_t index = 0; index < G_N_ELEMENTS(damages); index++) {
         g_autoptr(json_t) json = automaton_model_save(model);
         json_object_set_new(json, damages[index][0],
-                            json_loads(damages[index][1], JSON_DECODE_ANY, NULL));
-        g_autoptr(whyseq_error) error = NULL;
+                            json_loads(damages[index][1], JSON_DECODE_ANY, nullptr));
+        g_autoptr(whyseq_error) error = nullptr;
         g_assert_null(lstar_learner.load(json, &(Loading){runs->alphabet}, &error));
         assert_error_says(error, damages[index][0]);
     }
@@ -141,7 +141,7 @@ static void test_damaged_files(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/automaton-model/steps-and-rules", test_steps_and_rules);
     g_test_add_func("/automaton-model/lanes-match-a-plain-walk", test_lanes_match_a_plain_walk);
     g_test_add_func("/automaton-model/culprits", test_culprits_match_predicting_again);

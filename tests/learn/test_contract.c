@@ -24,8 +24,8 @@ typedef struct {
 
 static whyseq_model *learn_with(const Dataset *runs, const Case *test, whyseq_control control)
 {
-    whyseq_error *error = NULL;
-    whyseq_model *model = whyseq_learn(runs, test->learner, NULL, &control, NULL, &error);
+    whyseq_error *error = nullptr;
+    whyseq_model *model = whyseq_learn(runs, test->learner, nullptr, &control, nullptr, &error);
     assert_no_error(error);
     return model;
 }
@@ -67,7 +67,7 @@ static void check_damage_is_refused(const char *text)
     size_t length = strlen(text);
     Random random = random_new(1, 0);
     for (int attempt = 0; attempt < 20; attempt++) {
-        g_autoptr(whyseq_error) cut = NULL, changed = NULL;
+        g_autoptr(whyseq_error) cut = nullptr, changed = nullptr;
         size_t place = random_below(&random, (uint32_t)length - 1);
         g_assert_null(trained_from_text(text, place, learner_catalog(), &cut));
         assert_error_says(cut, "damaged");
@@ -84,7 +84,7 @@ static void check_damage_is_refused(const char *text)
 static void check_odd_runs(const whyseq_model *model)
 {
     g_autoptr(Dataset) runs = runs_from_text("unknown:\n1 never 2\n1 1 0 2 0 2\n");
-    whyseq_predictions *predictions = whyseq_predict(model, runs, NULL);
+    whyseq_predictions *predictions = whyseq_predict(model, runs, nullptr);
     g_assert_cmpint(whyseq_predictions_at(predictions, 0).verdict, !=, WHYSEQ_UNKNOWN);
     g_assert_cmpuint(whyseq_predictions_at(predictions, 0).step, ==, 0);
     whyseq_prediction unseen = whyseq_predictions_at(predictions, 1);
@@ -132,7 +132,7 @@ static void test_model(const void *data)
     check_monitor(model, test->bad);
 
     g_autofree char *text = trained_to_text(model);
-    whyseq_error *error = NULL;
+    whyseq_error *error = nullptr;
     g_autoptr(whyseq_model) loaded =
         trained_from_text(text, strlen(text), learner_catalog(), &error);
     assert_no_error(error);
@@ -145,7 +145,7 @@ static void test_model(const void *data)
     g_autoptr(Dataset) reordered = shuffled(runs);
     whyseq_quality quality;
     g_autoptr(whyseq_model) again = whyseq_learn(
-        reordered, test->learner, NULL, &(whyseq_control){7, .threads = 3}, &quality, &error);
+        reordered, test->learner, nullptr, &(whyseq_control){7, .threads = 3}, &quality, &error);
     assert_no_error(error);
     assert_same_predictions(model, again, fresh);
     g_assert_cmpuint(whyseq_quality_scores(&quality).runs, >, 0);
@@ -160,13 +160,14 @@ static void test_cancelled(const void *data)
 {
     const Case *test = data;
     g_autoptr(Dataset) runs = sample_runs(test->bad, 200, 1);
-    g_autoptr(GString) notes = g_string_new(NULL);
+    g_autoptr(GString) notes = g_string_new(nullptr);
     g_autoptr(whyseq_model) model = learn_with(
         runs, test,
         (whyseq_control){.should_stop = stop_at_once, .on_note = keep_note, .user_data = notes});
     g_assert_nonnull(strstr(notes->str, "stopped early"));
     g_autofree char *text = trained_to_text(model);
-    g_autoptr(whyseq_model) loaded = trained_from_text(text, strlen(text), learner_catalog(), NULL);
+    g_autoptr(whyseq_model) loaded =
+        trained_from_text(text, strlen(text), learner_catalog(), nullptr);
     g_assert_nonnull(loaded);
     assert_same_predictions(model, loaded, runs);
 }
@@ -179,30 +180,30 @@ static void test_little_data(const void *learner)
     };
     for (size_t index = 0; index < G_N_ELEMENTS(learnable); index++) {
         g_autoptr(Dataset) runs = runs_from_text(learnable[index]);
-        g_autoptr(whyseq_model) model = learn_model(runs, learner, NULL);
+        g_autoptr(whyseq_model) model = learn_model(runs, learner, nullptr);
         g_autofree char *text = trained_to_text(model);
-        whyseq_error *error = NULL;
+        whyseq_error *error = nullptr;
         g_autoptr(whyseq_model) loaded =
             trained_from_text(text, strlen(text), learner_catalog(), &error);
         assert_no_error(error);
         assert_same_predictions(model, loaded, runs);
     }
     g_autoptr(Dataset) one_class = runs_from_text("pass: a\npass: b\n");
-    g_autoptr(whyseq_error) error = NULL;
-    g_assert_null(whyseq_learn(one_class, learner, NULL, NULL, NULL, &error));
+    g_autoptr(whyseq_error) error = nullptr;
+    g_assert_null(whyseq_learn(one_class, learner, nullptr, nullptr, nullptr, &error));
     assert_error_says(error, "one class");
 
     /* A fold of a larger set may still have one class. */
-    g_auto(Job) job = job_begin(NULL);
+    g_auto(Job) job = job_begin(nullptr);
     g_autoptr(whyseq_model) model =
-        trained_learn(one_class, &(Recipe){learner, NULL, learner_catalog(), &job}, NULL);
+        trained_learn(one_class, &(Recipe){learner, nullptr, learner_catalog(), &job}, nullptr);
     g_assert_nonnull(model);
     g_assert_cmpfloat(model_accuracy(model, one_class), ==, 1);
 }
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     for (Catalog learner = learner_catalog(); *learner; learner++) {
         const char *name = (*learner)->name;
         for (whyseq_verdict bad = WHYSEQ_FAIL; bad <= WHYSEQ_BLOCKED; bad++) {

@@ -46,7 +46,7 @@ static int close_partition(Partition *partition)
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t event = 0; event < partition->event_count; event++) {
-            uint32_t child_of_block[1024] = {0};
+            uint32_t child_of_block[1024] = {};
             for (uint32_t node = 0; node < partition->count; node++) {
                 uint32_t child = partition->child[node][event];
                 uint32_t *seen = &child_of_block[partition->block[node]];
@@ -55,7 +55,7 @@ static int close_partition(Partition *partition)
             }
         }
     }
-    whyseq_verdict verdict_of_block[1024] = {0};
+    whyseq_verdict verdict_of_block[1024] = {};
     int labelled = 0;
     for (uint32_t node = 0; node < partition->count; node++) {
         whyseq_verdict *seen = &verdict_of_block[partition->block[node]];
@@ -78,14 +78,14 @@ static uint32_t node_below(const Partition *partition, uint32_t node, Event even
 /* Makes random decisions, and before each compares every possible merge with the reference. */
 static void compare_merges(const Dataset *runs, Random *random)
 {
-    g_auto(PrefixTree) tree = {0};
-    g_assert_true(prefix_tree_plan(&tree, runs, 1000, NULL));
+    g_auto(PrefixTree) tree = {};
+    g_assert_true(prefix_tree_plan(&tree, runs, 1000, nullptr));
     Evidence evidence = evidence_of(&tree, 0);
     for (int votes = -SURE_VOTES; votes <= SURE_VOTES; votes++)
         evidence.node_bits[VOTE_BAD][SURE_VOTES + votes] = votes ? -1 : 0;
-    g_autoptr(Merger) merger = merger_new(&tree, &evidence, NULL);
+    g_autoptr(Merger) merger = merger_new(&tree, &evidence, nullptr);
     g_autofree Partition *partition = partition_of(runs);
-    uint32_t node_of_state[1024] = {0};
+    uint32_t node_of_state[1024] = {};
     for (uint32_t edge = 0; merger_heaviest(merger, &edge, 1);) {
         uint32_t blue =
             node_below(partition, node_of_state[edge / tree.event_count], edge % tree.event_count);
@@ -107,7 +107,7 @@ static void compare_merges(const Dataset *runs, Random *random)
         g_assert_cmpint(close_partition(partition), >=, 0);
     }
     merger_undo(merger, 0);
-    g_autoptr(Merger) fresh = merger_new(&tree, &evidence, NULL);
+    g_autoptr(Merger) fresh = merger_new(&tree, &evidence, nullptr);
     g_assert_cmpmem(merger->tree.memory, 4 * tree.memory_size, fresh->tree.memory,
                     4 * tree.memory_size);
 }
@@ -127,7 +127,7 @@ static const Hypothesis *choice_of(const GArray *choices, uint32_t target)
     for (size_t index = 0; index < choices->len; index++)
         if (g_array_index(choices, Hypothesis, index).decision.target == target)
             return &g_array_index(choices, Hypothesis, index);
-    return NULL;
+    return nullptr;
 }
 
 /* Makes random decisions, and before each has both mergers make every possible one. Returns how
@@ -135,8 +135,8 @@ static const Hypothesis *choice_of(const GArray *choices, uint32_t target)
 static unsigned compare_mergers(const PrefixTree *tree, Random *random)
 {
     Evidence evidence = evidence_of(tree, 0);
-    g_autoptr(Merger) merger = merger_new(tree, &evidence, NULL);
-    g_autoptr(DenseMerger) dense = dense_merger_new(tree, &evidence, NULL);
+    g_autoptr(Merger) merger = merger_new(tree, &evidence, nullptr);
+    g_autoptr(DenseMerger) dense = dense_merger_new(tree, &evidence, nullptr);
     g_autoptr(GArray) choices = g_array_new(false, false, sizeof(Hypothesis));
     Hypothesis from = NO_DECISIONS, next, chosen;
     unsigned foreseen = 0;
@@ -149,7 +149,7 @@ static unsigned compare_mergers(const PrefixTree *tree, Random *random)
             dense_merger_decide(dense, depth, (Decision){edge, target});
             const Hypothesis *made = dense_merger_at(dense, depth + 1),
                              *listed = choice_of(choices, target);
-            g_assert_cmpint(made != NULL, ==, allowed);
+            g_assert_cmpint(made != nullptr, ==, allowed);
             foreseen += !listed;
             if (!allowed)
                 continue;
@@ -161,7 +161,7 @@ static unsigned compare_mergers(const PrefixTree *tree, Random *random)
         merger_decide(merger, chosen.decision);
         dense_merger_decide(dense, depth, chosen.decision);
     }
-    g_assert_cmpuint(merger_heaviest(merger, &(uint32_t){0}, 1), ==, 0);
+    g_assert_cmpuint(merger_heaviest(merger, &(uint32_t){}, 1), ==, 0);
     return foreseen;
 }
 
@@ -170,8 +170,9 @@ static void test_dense_merging_matches(void)
     for (uint32_t longest = 3; longest <= 13; longest++) {
         g_autoptr(Dfa) target = random_target(20, 2, longest);
         g_autoptr(Dataset) runs = runs_of_target(target, 40 * longest, longest, 1);
-        g_auto(PrefixTree) tree = {0};
-        g_assert_true(prefix_tree_plan(&tree, runs, 1000, NULL) && prefix_tree_grow(&tree, NULL));
+        g_auto(PrefixTree) tree = {};
+        g_assert_true(prefix_tree_plan(&tree, runs, 1000, nullptr) &&
+                      prefix_tree_grow(&tree, nullptr));
         g_assert_true(dense_merger_suits(&tree));
         Random random = random_new(longest, 2);
         g_assert_cmpuint(compare_mergers(&tree, &random), >, 0);
@@ -184,7 +185,7 @@ static void test_recovers_the_target(void)
     for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
         g_autoptr(Dfa) target = random_target(cases[index][0], cases[index][1], index);
         g_autoptr(Dataset) runs = runs_of_target(target, cases[index][2], cases[index][3], 1);
-        g_autoptr(whyseq_model) model = learn_model(runs, "edsm", NULL);
+        g_autoptr(whyseq_model) model = learn_model(runs, "edsm", nullptr);
         g_autoptr(Dfa) learned = automaton_of(model);
         g_assert_true(dfa_equivalent(learned, target));
     }
@@ -207,12 +208,12 @@ static void test_consensus_errs_less_than_the_briefest(void)
         g_autoptr(Dfa) target = random_target(20, 2, seed);
         g_autoptr(Dataset) runs = runs_of_target(target, 200, 9, 1);
         g_autoptr(Dataset) fresh = runs_of_target(target, 2000, 9, 2);
-        g_auto(Finding) finding = {0};
+        g_auto(Finding) finding = {};
         EdsmOptions options = {.effort = 0.002, .states = 23};
-        g_assert_true(climb_ladder(runs, &options, NULL, &job, &finding, NULL));
+        g_assert_true(climb_ladder(runs, &options, nullptr, &job, &finding, nullptr));
         if (finding.best.misjudged)
             continue;
-        g_autoptr(Dfa) central = find_consensus(finding.best.dfa, runs, 2e6, &job, NULL);
+        g_autoptr(Dfa) central = find_consensus(finding.best.dfa, runs, 2e6, &job, nullptr);
         g_assert_cmpuint(count_misjudged(central, runs), ==, 0);
         by_briefest += count_misjudged(finding.best.dfa, fresh);
         by_consensus += count_misjudged(central, fresh);
@@ -239,11 +240,11 @@ static void test_threads_change_nothing(void)
 {
     g_autoptr(Dfa) target = random_target(80, 2, 1);
     g_autoptr(Dataset) runs = runs_of_target(target, 1100, 15, 1);
-    Finding findings[2] = {0};
+    Finding findings[2] = {};
     for (int index = 0; index < 2; index++) {
         g_auto(Job) job = job_begin(&(whyseq_control){.threads = 1 + 2 * index});
-        g_assert_true(climb_ladder(runs, &(EdsmOptions){0.01, false, 4096}, NULL, &job,
-                                   &findings[index], NULL));
+        g_assert_true(climb_ladder(runs, &(EdsmOptions){0.01, false, 4096}, nullptr, &job,
+                                   &findings[index], nullptr));
     }
     g_assert_true(dfa_equivalent(findings[0].best.dfa, findings[1].best.dfa));
     finding_clear(&findings[0]);
@@ -296,7 +297,7 @@ static void test_marked_failures_and_blocks(void)
                                              "blocked: !c a\nblocked: a !c b\nblocked: a a a !c\n");
     g_autoptr(Dataset) fresh =
         runs_from_text("pass: a a a a a a\nfail: a a a a !b c\nblocked: a a a a a !c b\n");
-    g_autoptr(whyseq_model) model = learn_model(runs, "edsm", NULL);
+    g_autoptr(whyseq_model) model = learn_model(runs, "edsm", nullptr);
     assert_steps_right(model, fresh);
 }
 
@@ -313,7 +314,7 @@ static void test_one_failure_is_no_wrong_label(void)
 /* No two of these runs share an end, so merging has nothing to go on. */
 static void test_pattern_in_long_runs(void)
 {
-    g_autoptr(Dfa) target = dfa_new(4, 6, NULL);
+    g_autoptr(Dfa) target = dfa_new(4, 6, nullptr);
     for (uint32_t edge = 0; edge < 24; edge++)
         target->next[edge] = edge < 18 ? 0 : 3;
     target->next[0] = target->next[6] = target->next[12] = 1;
@@ -331,8 +332,8 @@ static void test_very_long_run(void)
     g_autoptr(Dfa) target = random_target(6, 5, 1);
     g_autoptr(Dataset) runs = runs_of_target(target, 1500, 5, 1);
     g_autoptr(Dataset) long_one = runs_of_target(target, 1, 200000, 2);
-    g_assert_true(dataset_add_all(runs, long_one, NULL));
-    g_autoptr(whyseq_model) model = learn_model(runs, "edsm", NULL);
+    g_assert_true(dataset_add_all(runs, long_one, nullptr));
+    g_autoptr(whyseq_model) model = learn_model(runs, "edsm", nullptr);
     g_autoptr(Dfa) learned = automaton_of(model);
     g_assert_true(dfa_equivalent(learned, target));
 }
@@ -348,7 +349,7 @@ static void test_limit_of_states(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/edsm/consensus", test_consensus_errs_less_than_the_briefest);
     g_test_add_func("/edsm/dense-merging-matches", test_dense_merging_matches);
     g_test_add_func("/edsm/merges-match-the-reference", test_merges_match_the_reference);

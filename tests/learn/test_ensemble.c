@@ -68,8 +68,8 @@ static void test_max_follows_the_best_member(void)
 {
     g_autoptr(Dataset) runs = toy_runs("3cons", 300, 12, 1);
     g_autoptr(Dataset) fresh = toy_runs("3cons", 300, 12, 2);
-    g_autoptr(whyseq_model) best = learn_model(runs, "svm:tune=false:c=32", NULL);
-    g_autoptr(whyseq_model) poor = learn_model(runs, "svm:tune=false:c=0.001", NULL);
+    g_autoptr(whyseq_model) best = learn_model(runs, "svm:tune=false:c=32", nullptr);
+    g_autoptr(whyseq_model) poor = learn_model(runs, "svm:tune=false:c=0.001", nullptr);
     g_autoptr(whyseq_model) both =
         learn_model(runs, "ensemble", "combine=max members=svm:c=0.001,svm:c=32 svm.tune=false");
     g_assert_cmpfloat(model_accuracy(best, fresh), >, model_accuracy(poor, fresh));
@@ -87,7 +87,7 @@ static void test_members_may_be_ensembles_or_not_validate(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/ensemble/combiners", test_combiners);
     g_test_add_func("/ensemble/rules", test_only_the_quoted_member_gives_a_rule);
     g_test_add_func("/ensemble/rare-failures", test_rare_failures_set_weights_and_threshold);

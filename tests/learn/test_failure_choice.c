@@ -7,7 +7,7 @@ typedef bool (*Judge)(const uint8_t *events, size_t length);
 static Dataset *judged_runs(Judge fails, uint32_t longest, uint32_t event_count, uint64_t seed)
 {
     Random random = random_new(seed, 0);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (int made = 0; made < 200; made++) {
         uint8_t events[64];
         size_t length = longest - random_below(&random, 12);
@@ -26,14 +26,14 @@ static void assert_choice(Judge fails, uint32_t longest, uint32_t event_count, c
 {
     g_autoptr(Dataset) runs = judged_runs(fails, longest, event_count, 1);
     g_autoptr(Dataset) fresh = judged_runs(fails, longest, event_count, 2);
-    g_autoptr(whyseq_model) trained = learn_model(runs, "auto", NULL);
+    g_autoptr(whyseq_model) trained = learn_model(runs, "auto", nullptr);
     g_assert_cmpstr(whyseq_model_learner(trained), ==, learner);
     g_assert_cmpfloat(model_accuracy(trained, fresh), >=, accuracy);
 }
 
 static bool has_pair(const uint8_t *events, size_t length)
 {
-    return memmem(events, length, "\1\2", 2) != NULL;
+    return memmem(events, length, "\1\2", 2) != nullptr;
 }
 
 static void test_pattern(void)
@@ -71,7 +71,7 @@ static void test_kernel(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/auto/failure/pattern", test_pattern);
     g_test_add_func("/auto/failure/automaton", test_automaton);
     g_test_add_func("/auto/failure/kernel", test_kernel);

@@ -7,7 +7,7 @@
 /* The guard set's own guards are in the order of the draft's rules. */
 static Tally slow_tally(const GuardSet *set, const Dataset *runs, Event event)
 {
-    Tally tally = {0};
+    Tally tally = {};
     const Guard *first = set->guards;
     while (first < set->guards + set->guard_count && first->event != event)
         first++;
@@ -41,11 +41,11 @@ static void assert_tallies_true(const Scorer *scorer, const Focus *focus, const 
 /* Every trial is kept and rules cost little, so that drafts grow intricate. */
 static void test_tallies(void)
 {
-    g_autofree char *text = NULL;
-    g_assert_true(
-        g_file_get_contents(WHYSEQ_SOURCE_DIR "/examples/gui/todomvc.long.txt", &text, NULL, NULL));
+    g_autofree char *text = nullptr;
+    g_assert_true(g_file_get_contents(WHYSEQ_SOURCE_DIR "/examples/gui/todomvc.long.txt", &text,
+                                      nullptr, nullptr));
     g_autoptr(Dataset) runs = runs_from_text(text);
-    g_autoptr(Cases) cases = cases_collect(runs, NULL);
+    g_autoptr(Cases) cases = cases_collect(runs, nullptr);
     g_autoptr(GArray) focuses = focuses_choose(cases);
     const Focus *focus = &g_array_index(focuses, Focus, 0);
     g_autoptr(Scorer) scorer = scorer_new(cases, focus, 0.4);
@@ -68,7 +68,7 @@ static void test_tallies(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/guard_search/tallies", test_tallies);
     return g_test_run();
 }

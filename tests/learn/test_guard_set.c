@@ -119,13 +119,13 @@ static void test_predict(void)
     for (unsigned trial = 0; trial < 24; trial++) {
         g_autoptr(GuardSet) made = random_set(sizes[trial % G_N_ELEMENTS(sizes)], &random);
         g_autoptr(json_t) json = guard_set_save(made);
-        g_autoptr(GuardSet) set = guard_set_load(json, EVENTS, NULL);
+        g_autoptr(GuardSet) set = guard_set_load(json, EVENTS, nullptr);
         size_t count = counts[trial % G_N_ELEMENTS(counts)];
         g_autoptr(Dataset) runs = whyseq_runs_new();
         for (size_t index = 0; index < count; index++) {
             Event events[LENGTH];
             Run run = random_run(events, &random);
-            g_assert_true(dataset_add(runs, &run, NULL));
+            g_assert_true(dataset_add(runs, &run, nullptr));
         }
         g_autofree Judgement *together = g_new(Judgement, count);
         guard_set_predict(set, runs->runs, count, together);
@@ -148,7 +148,7 @@ static void test_automata(void)
     for (unsigned trial = 0; trial < 30; trial++) {
         g_autoptr(GuardSet) set = random_set(5, &random);
         for (int32_t rule = WHOLE_MODEL; rule < GUARDS / 2; rule++) {
-            g_autoptr(Dfa) dfa = guard_set_automaton(set, rule, 100000, NULL);
+            g_autoptr(Dfa) dfa = guard_set_automaton(set, rule, 100000, nullptr);
             for (unsigned repeat = 0; repeat < 30; repeat++) {
                 Event events[LENGTH];
                 Run run = random_run(events, &random);
@@ -162,7 +162,7 @@ static void test_automata(void)
 static void assert_refused(const GuardSet *set, const char *field)
 {
     g_autoptr(json_t) json = guard_set_save(set);
-    g_autoptr(whyseq_error) error = NULL;
+    g_autoptr(whyseq_error) error = nullptr;
     g_assert_null(guard_set_load(json, EVENTS, &error));
     assert_error_says(error, field);
 }
@@ -188,7 +188,7 @@ static void test_damage(void)
 static void test_labels(void)
 {
     g_autoptr(Dataset) names = runs_from_text("pass: a b c d e f\n");
-    g_autoptr(GRegex) label = g_regex_new("(?<=switch |counter )[A-Z][0-9]*", 0, 0, NULL);
+    g_autoptr(GRegex) label = g_regex_new("(?<=switch |counter )[A-Z][0-9]*", 0, 0, nullptr);
     Random random = random_new(4, 0);
     unsigned mentions = 0;
     for (unsigned trial = 0; trial < 30; trial++) {
@@ -202,9 +202,9 @@ static void test_labels(void)
                 place < notes->len
                     ? notes->pdata[place]
                     : g_array_index(explanation->rules, RuleSummary, place - notes->len).sentence;
-            g_autoptr(GMatchInfo) match = NULL;
+            g_autoptr(GMatchInfo) match = nullptr;
             for (g_regex_match(label, text, 0, &match); g_match_info_matches(match);
-                 g_match_info_next(match, NULL)) {
+                 g_match_info_next(match, nullptr)) {
                 g_autofree char *letter = g_match_info_fetch(match, 0);
                 g_assert_cmpuint(*letter - 'A', <, notes->len);
                 g_assert_cmpint(strchr(notes->pdata[*letter - 'A'], ' ')[1], ==, *letter);
@@ -217,7 +217,7 @@ static void test_labels(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/guard_set/predict", test_predict);
     g_test_add_func("/guard_set/automata", test_automata);
     g_test_add_func("/guard_set/damage", test_damage);

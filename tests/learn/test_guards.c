@@ -92,9 +92,9 @@ static whyseq_verdict corrupting(const char *past, char event)
 static Dataset *runs_of(Program program, size_t run_count, size_t length, uint64_t seed)
 {
     Random random = random_new(seed, 0);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (size_t number = 0; number < run_count; number++) {
-        g_autoptr(GString) past = g_string_new(NULL), line = g_string_new(NULL);
+        g_autoptr(GString) past = g_string_new(nullptr), line = g_string_new(nullptr);
         whyseq_verdict verdict = WHYSEQ_PASS;
         for (size_t step = 0; step < length; step++) {
             char event = 'a' + random_below(&random, 5);
@@ -114,7 +114,7 @@ static void assert_says(const whyseq_model *model, const char *expected)
 {
     GArray *rules = model->explanation->rules;
     g_auto(GStrv) sentences = g_strsplit(expected, " | ", -1);
-    g_autoptr(GString) said = g_string_new(NULL);
+    g_autoptr(GString) said = g_string_new(nullptr);
     bool matches = g_strv_length(sentences) == rules->len;
     for (unsigned place = 0; place < rules->len; place++) {
         const char *sentence = g_array_index(rules, RuleSummary, place).sentence;
@@ -138,7 +138,7 @@ static void test_toys(void)
 {
     for (size_t toy = 0; toy_programs[toy]; toy++) {
         g_autoptr(Dataset) runs = toy_runs(toy_programs[toy], 400, 10, 1);
-        g_autoptr(whyseq_model) model = learn_model(runs, "rules", NULL);
+        g_autoptr(whyseq_model) model = learn_model(runs, "rules", nullptr);
         assert_says(model, toy_sentences[toy]);
         for (uint32_t length = 5; length <= 20; length *= 4) {
             g_autoptr(Dataset) fresh = toy_runs(toy_programs[toy], 500, length, 2);
@@ -190,7 +190,7 @@ static void test_mechanisms(void)
     for (size_t place = 0; place < G_N_ELEMENTS(programs); place++) {
         g_autoptr(Dataset) runs = runs_of(programs[place].program, 800, 10, 5);
         g_autoptr(Dataset) longer = runs_of(programs[place].program, 500, 25, 6);
-        g_autoptr(whyseq_model) model = learn_model(runs, "rules", NULL);
+        g_autoptr(whyseq_model) model = learn_model(runs, "rules", nullptr);
         if (programs[place].sentences)
             assert_says(model, programs[place].sentences);
         g_assert_cmpfloat(model_accuracy(model, longer), ==, 1);
@@ -204,7 +204,7 @@ static void test_evidence(void)
                        "pass: open open copy open paste\n"
                        "blocked: open open !paste copy\n"
                        "blocked: open !paste\nblocked: open open open !paste\n");
-    g_autoptr(whyseq_model) model = learn_model(runs, "rules", NULL);
+    g_autoptr(whyseq_model) model = learn_model(runs, "rules", nullptr);
     assert_says(model, "paste needs an earlier copy");
     const RuleSummary *rule = &g_array_index(model->explanation->rules, RuleSummary, 0);
     g_assert_cmpuint(rule->held, ==, 3);
@@ -219,7 +219,7 @@ static void test_repeats(void)
     g_autoptr(Dataset) runs = toy_runs("2cons", 400, 10, 12);
     g_autoptr(Dataset) odd = runs_from_text("blocked: 2 2 1 2 0 0 2 !2\n");
     for (unsigned repeat = 0; repeat < 30; repeat++)
-        g_assert_true(dataset_add_all(runs, odd, NULL));
+        g_assert_true(dataset_add_all(runs, odd, nullptr));
     g_autoptr(whyseq_model) model = learn_model(runs, "rules", "effort=0.3");
     assert_says(model, "1 is blocked right after 0");
 }
@@ -232,8 +232,8 @@ static void test_three_verdicts(void)
         g_autoptr(Dataset) fresh = runs_of(programs[place], 2000, 15, 8);
         g_autoptr(whyseq_model) model = learn_model(runs, "rules", "effort=0.3");
         g_assert_cmpfloat(model_accuracy(model, fresh), ==, 1);
-        g_autoptr(Dfa) dfa = model_automaton(model->model, WHOLE_MODEL, 10000, NULL);
-        g_autoptr(Dataset) sorted = dataset_canonical(fresh, NULL);
+        g_autoptr(Dfa) dfa = model_automaton(model->model, WHOLE_MODEL, 10000, nullptr);
+        g_autoptr(Dataset) sorted = dataset_canonical(fresh, nullptr);
         for (const Run *run = sorted->runs; run < sorted->runs + sorted->count; run++)
             g_assert_cmpint(dfa->verdicts[dfa_walk(dfa, dfa->start, run->events, run->length)], ==,
                             run->verdict);
@@ -244,10 +244,10 @@ static void test_three_verdicts(void)
 static Dataset *wide_runs(size_t run_count, uint64_t seed)
 {
     Random random = random_new(seed, 0);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (size_t number = 0; number < run_count; number++) {
-        g_autoptr(GString) line = g_string_new(NULL);
-        char pasts[2][16] = {0};
+        g_autoptr(GString) line = g_string_new(nullptr);
+        char pasts[2][16] = {};
         unsigned first = random_below(&random, 29);
         whyseq_verdict verdict = WHYSEQ_PASS;
         for (size_t step = 0; step < 15 && verdict == WHYSEQ_PASS; step++) {
@@ -278,7 +278,7 @@ static void test_long_run(void)
     for (unsigned repeat = 0; repeat < 30000; repeat++)
         g_string_append(text, " 0 2 1");
     g_autoptr(Dataset) marathon = runs_from_text(g_string_append(text, " 0 !1\n")->str);
-    g_assert_true(dataset_add_all(runs, marathon, NULL));
+    g_assert_true(dataset_add_all(runs, marathon, nullptr));
     g_autoptr(whyseq_model) model = learn_model(runs, "rules", "effort=0.3");
     assert_says(model, "1 is blocked right after 0");
     g_assert_cmpfloat(g_array_index(model->explanation->rules, RuleSummary, 0).coverage, ==, 1);
@@ -286,7 +286,7 @@ static void test_long_run(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/guards/toys", test_toys);
     g_test_add_func("/guards/wrong_labels", test_wrong_labels);
     g_test_add_func("/guards/unmarked", test_unmarked);

@@ -16,8 +16,8 @@ typedef struct {
 
 static Teacher teacher_of(const Dfa *target)
 {
-    return (Teacher){target, false, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                     g_string_new(NULL)};
+    return (Teacher){target, false, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
+                     g_string_new(nullptr)};
 }
 
 static void teacher_clear(Teacher *teacher)
@@ -78,7 +78,7 @@ static bool find_shortest(void *user_data, const whyseq_hypothesis *hypothesis, 
 static whyseq_oracle oracle_of(Teacher *teacher, bool exact)
 {
     return (whyseq_oracle){digits, teacher->target->event_count, answer,
-                           exact ? find_shortest : NULL, teacher};
+                           exact ? find_shortest : nullptr, teacher};
 }
 
 static whyseq_oracle_report assert_learns(Teacher *teacher, bool exact, const char *options)
@@ -86,9 +86,9 @@ static whyseq_oracle_report assert_learns(Teacher *teacher, bool exact, const ch
     whyseq_oracle oracle = oracle_of(teacher, exact);
     g_autoptr(whyseq_settings) settings = settings_from_text(options);
     whyseq_oracle_report report;
-    whyseq_error *error = NULL;
+    whyseq_error *error = nullptr;
     g_autoptr(whyseq_model) model =
-        whyseq_learn_from_oracle(&oracle, settings, NULL, &report, &error);
+        whyseq_learn_from_oracle(&oracle, settings, nullptr, &report, &error);
     assert_no_error(error);
     g_autoptr(Dfa) learned = automaton_of(model);
     g_assert_true(report.converged);
@@ -100,7 +100,7 @@ static whyseq_oracle_report assert_learns(Teacher *teacher, bool exact, const ch
 
 static Dfa *no_doubles(whyseq_verdict bad)
 {
-    Dfa *dfa = dfa_new(4, 2, NULL);
+    Dfa *dfa = dfa_new(4, 2, nullptr);
     memcpy(dfa->next, (uint32_t[]){1, 2, 3, 2, 1, 3, 3, 3}, 8 * sizeof(uint32_t));
     dfa->verdicts[3] = bad;
     return dfa;
@@ -138,7 +138,7 @@ static void test_three_verdicts(gconstpointer method)
         dfa->verdicts[sink] = WHYSEQ_BLOCKED;
         for (uint32_t event = 0; event < 3; event++)
             dfa->next[3 * sink + event] = sink;
-        g_autoptr(Dfa) target = dfa_minimise(dfa, NULL);
+        g_autoptr(Dfa) target = dfa_minimise(dfa, nullptr);
         g_auto(Teacher) teacher = teacher_of(target);
         assert_learns(&teacher, true, method);
     }
@@ -151,10 +151,10 @@ static void test_thrift(void)
     g_auto(Teacher) for_tree = teacher_of(target);
     g_auto(Teacher) telling = teacher_of(target);
     telling.tells_prefixes = true;
-    uint64_t tree_queries = assert_learns(&for_tree, true, NULL).queries;
+    uint64_t tree_queries = assert_learns(&for_tree, true, nullptr).queries;
     g_assert_cmpuint(3 * tree_queries, <,
                      2 * assert_learns(&for_table, true, "method=table").queries);
-    g_assert_cmpuint(assert_learns(&telling, true, NULL).queries, <, tree_queries);
+    g_assert_cmpuint(assert_learns(&telling, true, nullptr).queries, <, tree_queries);
 }
 
 static void test_conformance_testing(void)
@@ -179,26 +179,27 @@ static void test_limits(void)
         g_autoptr(whyseq_settings) settings = settings_from_text(cases[index][0]);
         whyseq_oracle_report report;
         g_autoptr(whyseq_model) model =
-            whyseq_learn_from_oracle(&oracle, settings, NULL, &report, NULL);
+            whyseq_learn_from_oracle(&oracle, settings, nullptr, &report, nullptr);
         g_assert_false(report.converged);
         g_assert_nonnull(strstr(report.why, cases[index][1]));
         g_assert_cmpuint(report.states, <=, 20);
         g_autofree char *text = trained_to_text(model);
         g_autoptr(whyseq_model) loaded =
-            trained_from_text(text, strlen(text), learner_catalog(), NULL);
+            trained_from_text(text, strlen(text), learner_catalog(), nullptr);
         g_assert_nonnull(loaded);
     }
 }
 
 static void test_events_in_any_order(void)
 {
-    g_autoptr(Dfa) target = dfa_new(2, 2, NULL);
+    g_autoptr(Dfa) target = dfa_new(2, 2, nullptr);
     target->next[0] = target->next[2] = 1;
     target->verdicts[1] = WHYSEQ_FAIL;
     g_auto(Teacher) teacher = teacher_of(target);
     whyseq_oracle oracle = oracle_of(&teacher, true);
     oracle.events = (const char *[]){"spoil", "mend"};
-    g_autoptr(whyseq_model) model = whyseq_learn_from_oracle(&oracle, NULL, NULL, NULL, NULL);
+    g_autoptr(whyseq_model) model =
+        whyseq_learn_from_oracle(&oracle, nullptr, nullptr, nullptr, nullptr);
     g_autoptr(Dataset) runs = runs_from_text("fail: mend spoil\npass: spoil mend\n");
     g_assert_cmpfloat(model_accuracy(model, runs), ==, 1);
 }
@@ -230,8 +231,8 @@ static bool never_agree(void *user_data, const whyseq_hypothesis *hypothesis, Qu
 
 static void assert_refused(whyseq_oracle oracle, const char *part)
 {
-    g_autoptr(whyseq_error) error = NULL;
-    g_assert_null(whyseq_learn_from_oracle(&oracle, NULL, NULL, NULL, &error));
+    g_autoptr(whyseq_error) error = nullptr;
+    g_assert_null(whyseq_learn_from_oracle(&oracle, nullptr, nullptr, nullptr, &error));
     assert_error_says(error, part);
 }
 
@@ -248,17 +249,17 @@ static void test_faulty_oracles(void)
     g_hash_table_remove_all(teacher.asked);
     whyseq_oracle stubborn = {digits, 2, answer, never_agree, &teacher};
     whyseq_oracle_report report;
-    whyseq_model_free(whyseq_learn_from_oracle(&stubborn, NULL, NULL, &report, NULL));
+    whyseq_model_free(whyseq_learn_from_oracle(&stubborn, nullptr, nullptr, &report, nullptr));
     g_assert_nonnull(strstr(report.why, "contradict"));
 }
 
 static void test_cache_knows_blocked_steps(void)
 {
-    g_auto(OracleCache) cache = oracle_cache(NULL);
+    g_auto(OracleCache) cache = oracle_cache(nullptr);
     const Event events[] = {3, 1, 4, 1};
-    g_assert_true(oracle_cache_teach(&cache, &(Run){events, 3, 2, WHYSEQ_BLOCKED}, true, NULL));
+    g_assert_true(oracle_cache_teach(&cache, &(Run){events, 3, 2, WHYSEQ_BLOCKED}, true, nullptr));
     Query queries[] = {{events, 4}, {events, 1}};
-    g_assert_true(cache.oracle.answer(&cache.oracle, queries, 2, NULL));
+    g_assert_true(cache.oracle.answer(&cache.oracle, queries, 2, nullptr));
     g_assert_cmpint(queries[0].verdict, ==, WHYSEQ_BLOCKED);
     g_assert_cmpuint(queries[0].step, ==, 2);
     g_assert_cmpint(queries[1].verdict, ==, WHYSEQ_PASS);
@@ -277,7 +278,7 @@ static void test_taught_by_a_model(gconstpointer settings)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/lstar/thesis-example", test_thesis_example);
     g_test_add_data_func("/lstar/random-targets/tree", "method=tree", test_random_targets);
     g_test_add_data_func("/lstar/random-targets/table", "method=table", test_random_targets);

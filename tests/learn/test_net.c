@@ -21,7 +21,7 @@ static double weighted_logits(Pass *pass, const float *parameters, const float *
 static void check_gradient(const char *layers)
 {
     Architecture architecture;
-    g_assert_true(architecture_parse(layers, LANES, &architecture, NULL));
+    g_assert_true(architecture_parse(layers, LANES, &architecture, nullptr));
     Random random = random_new(1, 0);
     float inputs[ROWS * LANES];
     for (size_t index = 0; index < G_N_ELEMENTS(inputs); index++)
@@ -52,7 +52,7 @@ static void test_gradient_matches_differences(void)
 
 static void test_learns_what_no_line_separates(void)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (int index = 0; index < 4 * 20; index++) {
         bool first = index & 1, second = index & 2;
         g_string_append_printf(text, "%s:%s%s", first != second ? "fail" : "pass",
@@ -84,7 +84,7 @@ static void test_stops_before_it_learns_noise(void)
         runs->runs[index].verdict = index % 2 ? WHYSEQ_PASS : WHYSEQ_FAIL;
         runs->runs[index].mark = 0;
     }
-    g_autoptr(whyseq_model) stopped = learn_model(runs, "net", NULL);
+    g_autoptr(whyseq_model) stopped = learn_model(runs, "net", nullptr);
     g_autoptr(whyseq_model) unstopped = learn_model(runs, "net", "patience=0");
     g_assert_cmpfloat(model_accuracy(stopped, runs), <, 0.9);
     g_assert_cmpfloat(model_accuracy(unstopped, runs), >, 0.97);
@@ -94,7 +94,7 @@ static void test_refuses_wrong_layers(void)
 {
     const char *wrong[] = {"", "3,,3", "3,0", "many", "5000", "1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1"};
     for (size_t index = 0; index < G_N_ELEMENTS(wrong); index++) {
-        g_autoptr(whyseq_error) error = NULL;
+        g_autoptr(whyseq_error) error = nullptr;
         Architecture architecture;
         g_assert_false(architecture_parse(wrong[index], LANES, &architecture, &error));
         assert_error_says(error, "such as 3,3,3");
@@ -107,15 +107,15 @@ static void test_says_when_its_weights_overflow(void)
     const char *wild[] = {"rate=1 decay=100 batch=4", "rate=1 decay=100 batch=4 patience=0"};
     for (size_t index = 0; index < G_N_ELEMENTS(wild); index++) {
         g_autoptr(whyseq_settings) settings = settings_from_text(wild[index]);
-        g_autoptr(whyseq_error) error = NULL;
-        g_assert_null(whyseq_learn(runs, "net", settings, NULL, NULL, &error));
+        g_autoptr(whyseq_error) error = nullptr;
+        g_assert_null(whyseq_learn(runs, "net", settings, nullptr, nullptr, &error));
         assert_error_says(error, "overflowed");
     }
 }
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/net/gradient", test_gradient_matches_differences);
     g_test_add_func("/net/exclusive-or", test_learns_what_no_line_separates);
     g_test_add_func("/net/thesis", test_the_thesis_network_generalises);

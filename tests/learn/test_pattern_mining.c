@@ -86,7 +86,7 @@ static Dataset *random_runs(Random *random, int count, uint32_t longest)
         g_string_append_c(text, '\n');
     }
     g_autoptr(Dataset) runs = runs_from_text(text->str);
-    return dataset_canonical(runs, NULL);
+    return dataset_canonical(runs, nullptr);
 }
 
 static void test_matcher(void)
@@ -96,7 +96,7 @@ static void test_matcher(void)
     Pattern patterns[200];
     for (size_t index = 0; index < G_N_ELEMENTS(patterns); index++)
         patterns[index] = random_pattern(&random);
-    g_autoptr(Matcher) matcher = matcher_new(patterns, G_N_ELEMENTS(patterns), EVENTS, NULL);
+    g_autoptr(Matcher) matcher = matcher_new(patterns, G_N_ELEMENTS(patterns), EVENTS, nullptr);
     g_autofree uint32_t *state = g_new(uint32_t, matcher->word_count);
     for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
         const uint32_t *counts = matcher_count(matcher, state, run);
@@ -150,9 +150,9 @@ static RuleBook *random_book(Random *random)
             rule.clauses[index] =
                 (Clause){index, 1 + random_below(random, 3), !random_below(random, 4)};
         }
-        book_add(book, &rule, patterns, NULL);
+        book_add(book, &rule, patterns, nullptr);
     }
-    g_assert_true(book_close(book, EVENTS, NULL));
+    g_assert_true(book_close(book, EVENTS, nullptr));
     return book;
 }
 
@@ -163,7 +163,7 @@ static void test_step_of_firing(void)
     int early_firings = 0;
     for (int trial = 0; trial < 100; trial++) {
         g_autoptr(RuleBook) book = random_book(&random);
-        g_autoptr(Watch) watch = watch_new(book, EVENTS, NULL);
+        g_autoptr(Watch) watch = watch_new(book, EVENTS, nullptr);
         g_autofree uint32_t *scratch = book_new_scratch(book);
         g_autofree Firing *firings = g_new(Firing, runs->count);
         watch_judge(watch, runs->runs, runs->count, firings);
@@ -191,7 +191,7 @@ static Sample sample_all(const RowTable *table, Random *random)
 static float slow_gain(const RowTable *table, const Sample *sample, const Pattern *pattern,
                        uint32_t level)
 {
-    Tally inside = {0};
+    Tally inside = {};
     for (const Pick *pick = sample->picks; pick < sample->picks + sample->count; pick++) {
         const Run *run = &table->rows[pick->row].run;
         if (slow_count(pattern, run, run->length + 1) >= level)
@@ -217,7 +217,7 @@ static void test_phrase_miner(void)
         g_auto(Sample) sample = sample_all(table, &random);
         Find finds[4];
         Shortlist list = {finds, 0, G_N_ELEMENTS(finds)};
-        g_assert_true(mine_phrases(table, &sample, &list, NULL));
+        g_assert_true(mine_phrases(table, &sample, &list, nullptr));
         g_assert_cmpuint(list.count, ==, list.capacity);
         for (size_t index = 0; index < list.count; index++)
             g_assert_cmpfloat_with_epsilon(
@@ -241,7 +241,7 @@ static void test_condition_miner(void)
     Shortlist list = {finds, 0, G_N_ELEMENTS(finds)};
     for (int pass = 0; pass < 3; pass++) {
         g_assert_true(propose_conditions(table, &sample, parents, list.count, &random, proposal));
-        g_assert_true(mine_conditions(table, &sample, proposal, &list, NULL));
+        g_assert_true(mine_conditions(table, &sample, proposal, &list, nullptr));
         g_assert_cmpuint(list.count, ==, list.capacity);
         for (size_t index = 0; index < list.count; index++) {
             parents[index] = finds[index].pattern;
@@ -269,7 +269,7 @@ static void test_sample_keeps_sums(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/patterns/matcher", test_matcher);
     g_test_add_func("/patterns/step-of-firing", test_step_of_firing);
     g_test_add_func("/patterns/phrase-miner", test_phrase_miner);

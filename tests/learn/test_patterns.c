@@ -44,7 +44,7 @@ static size_t leak_fault(const char *run)
 /* The damage is done by `a b`, and shows at the next f. */
 static size_t late_fault(const char *run)
 {
-    const char *cause = strstr(run, "ab"), *effect = cause ? strchr(cause, 'f') : NULL;
+    const char *cause = strstr(run, "ab"), *effect = cause ? strchr(cause, 'f') : nullptr;
     return effect ? effect - run + 1 : 0;
 }
 
@@ -60,9 +60,9 @@ static size_t diffuse_fault(const char *run)
 static Dataset *faulty_runs(Fault fault, int count, uint64_t seed)
 {
     Random random = random_new(seed, 0);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (int made = 0; made < count; made++) {
-        char run[32] = {0};
+        char run[32] = {};
         for (int index = 10 + random_below(&random, 20); index-- > 0;)
             run[index] = 'a' + random_below(&random, 6);
         size_t step = fault(run);
@@ -89,10 +89,10 @@ static void assert_exact(const whyseq_model *trained, Fault fault, const char *s
     g_assert_cmpstr(g_array_index(trained->explanation->rules, RuleSummary, 0).sentence, ==,
                     sentence);
     g_autoptr(Dataset) fresh = faulty_runs(fault, 300, 2);
-    g_autoptr(Dataset) runs = dataset_canonical(fresh, NULL);
+    g_autoptr(Dataset) runs = dataset_canonical(fresh, nullptr);
     const Model *model = trained->model;
     const Stepper *stepper = model->learner->stepper;
-    g_autoptr(Dfa) dfa = model_automaton(model, WHOLE_MODEL, 10000, NULL);
+    g_autoptr(Dfa) dfa = model_automaton(model, WHOLE_MODEL, 10000, nullptr);
     g_autofree void *state = g_malloc(model_state_size(model));
     for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
         Judgement judgement;
@@ -129,14 +129,14 @@ static const Case cases[] = {
 static void test_case(const void *data)
 {
     const Case *planted = data;
-    g_autoptr(whyseq_model) trained = learn_unmarked(planted->fault, "rules", NULL);
+    g_autoptr(whyseq_model) trained = learn_unmarked(planted->fault, "rules", nullptr);
     assert_exact(trained, planted->fault, planted->sentence);
 }
 
 static void test_marks_give_the_step(void)
 {
     g_autoptr(Dataset) runs = faulty_runs(late_fault, 60, 1);
-    g_autoptr(whyseq_model) trained = learn_model(runs, "rules", NULL);
+    g_autoptr(whyseq_model) trained = learn_model(runs, "rules", nullptr);
     assert_exact(trained, late_fault, "fails when f occurs with some [a b] so far");
 }
 
@@ -148,7 +148,7 @@ static void test_exact_list_needs_no_vote(void)
 
 static void test_vote_beats_list(void)
 {
-    g_autoptr(whyseq_model) list = learn_unmarked(diffuse_fault, "rules", NULL);
+    g_autoptr(whyseq_model) list = learn_unmarked(diffuse_fault, "rules", nullptr);
     g_autoptr(whyseq_model) vote = learn_unmarked(diffuse_fault, "rules", "boost=true");
     g_autoptr(Dataset) fresh = faulty_runs(diffuse_fault, 1000, 2);
     g_assert_cmpfloat(model_accuracy(vote, fresh), >, model_accuracy(list, fresh) + 0.02);
@@ -158,10 +158,10 @@ static void test_vote_beats_list(void)
 static void test_vote_quotes_only_rules_that_fired(void)
 {
     g_autoptr(Dataset) given = faulty_runs(diffuse_fault, 100, 1);
-    g_autoptr(Dataset) runs = dataset_canonical(given, NULL);
-    g_auto(Job) job = job_begin(NULL);
+    g_autoptr(Dataset) runs = dataset_canonical(given, nullptr);
+    g_auto(Job) job = job_begin(nullptr);
     g_autoptr(Patterns) patterns =
-        patterns_train(&(Training){runs, .job = &job}, &(PatternOptions){.boost = true}, NULL);
+        patterns_train(&(Training){runs, .job = &job}, &(PatternOptions){.boost = true}, nullptr);
     g_assert_nonnull(patterns->vote);
     g_autofree uint32_t *state = book_new_scratch(patterns->list);
     int quoted = 0;
@@ -185,7 +185,7 @@ static size_t random_fault(const char *run)
 
 static void test_noise_gives_no_rule(void)
 {
-    g_autoptr(whyseq_model) trained = learn_unmarked(random_fault, "rules", NULL);
+    g_autoptr(whyseq_model) trained = learn_unmarked(random_fault, "rules", nullptr);
     g_assert_cmpuint(trained->explanation->rules->len, ==, 0);
 }
 
@@ -197,7 +197,7 @@ static size_t overlapping_faults(const char *run)
 static void test_coverage_counts_each_run_once(void)
 {
     g_autoptr(Dataset) runs = faulty_runs(overlapping_faults, 300, 1);
-    g_autoptr(whyseq_model) trained = learn_unmarked(overlapping_faults, "rules", NULL);
+    g_autoptr(whyseq_model) trained = learn_unmarked(overlapping_faults, "rules", nullptr);
     Judgement judgements[300];
     trained_judge(trained, runs, 1, judgements);
     double failing = 0, caught = 0, held = 0, coverage = 0;
@@ -224,7 +224,7 @@ static void test_two_runs(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     for (size_t index = 0; index < G_N_ELEMENTS(cases); index++)
         g_test_add_data_func(cases[index].name, &cases[index], test_case);
     g_test_add_func("/patterns/marks-give-the-step", test_marks_give_the_step);

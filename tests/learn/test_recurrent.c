@@ -77,7 +77,7 @@ static void refuses_a_damaged_network(void)
         g_autoptr(json_t) json = model_save(model->model);
         json_t *networks = json_object_get(json_object_get(json, "parameters"), "networks");
         json_object_set_new(json_array_get(networks, 0), keys[index], values[index]);
-        g_autoptr(whyseq_error) error = NULL;
+        g_autoptr(whyseq_error) error = nullptr;
         g_assert_null(model_load(json, &(Loading){model->alphabet, learner_catalog()}, &error));
         g_assert_cmpint(whyseq_error_status(error), ==, WHYSEQ_ERROR_MODEL);
     }
@@ -85,7 +85,7 @@ static void refuses_a_damaged_network(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/recurrent/program", learns_a_program_for_longer_runs);
     g_test_add_func("/recurrent/unmarked", finds_the_step_without_marks);
     g_test_add_func("/recurrent/end", judges_the_end_of_a_run);

@@ -37,8 +37,8 @@ static void assert_matchers_agree(const Dataset *runs, const Corpus *corpus,
     g_autoptr(Model) owner = &model->base;
     model->rules[0] = (RegexRule){*original, {.verdict = WHYSEQ_BLOCKED}};
     expression_simplify(&model->rules[0].expression);
-    regex_model_index(model, NULL);
-    MatchCounts expected = {0};
+    regex_model_index(model, nullptr);
+    MatchCounts expected = {};
     for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
         Judgement judgement;
         model_predict(owner, run, 1, 1, &judgement);
@@ -57,7 +57,7 @@ static void assert_matchers_agree(const Dataset *runs, const Corpus *corpus,
 static void test_matchers(void)
 {
     g_autoptr(Dataset) runs = toy_runs("3cons", 40, 70, 1);
-    g_autoptr(Corpus) corpus = corpus_new(runs, WHYSEQ_BLOCKED, true, NULL);
+    g_autoptr(Corpus) corpus = corpus_new(runs, WHYSEQ_BLOCKED, true, nullptr);
     Random random = random_new(1, 0);
     for (int trial = 0; trial < 300; trial++) {
         Expression expression = random_expression(&random, alphabet_size(runs->alphabet));
@@ -67,7 +67,7 @@ static void test_matchers(void)
 
 static void assert_expressions(const whyseq_model *model, const char *expected)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     const RegexModel *regex = (const RegexModel *)model->model;
     for (size_t rule = 0; rule < regex->rule_count; rule++) {
         g_string_append(text, rule ? "; " : "");
@@ -85,7 +85,7 @@ static void test_paper_programs(void)
     for (size_t index = 0; toy_programs[index]; index++) {
         g_autoptr(Dataset) runs = toy_runs(toy_programs[index], 650, 20, 1);
         g_autoptr(Dataset) shorter = toy_runs(toy_programs[index], 300, 5, 2);
-        g_autoptr(whyseq_model) model = learn_model(runs, "regex", NULL);
+        g_autoptr(whyseq_model) model = learn_model(runs, "regex", nullptr);
         assert_expressions(model, constraints[index]);
         g_assert_cmpfloat(model_accuracy(model, shorter), ==, 1);
     }
@@ -105,7 +105,7 @@ static void test_without_marks(void)
     for (uint32_t length = 10; length <= 60; length += 50) {
         g_autoptr(Dataset) runs = toy_runs("3cons", 400, length, 1);
         remove_marks(runs);
-        g_autoptr(whyseq_model) model = learn_model(runs, "regex", NULL);
+        g_autoptr(whyseq_model) model = learn_model(runs, "regex", nullptr);
         assert_expressions(model, "0 1 2");
         g_assert_cmpfloat(model_accuracy(model, runs), ==, 1);
     }
@@ -119,7 +119,7 @@ static void test_wrong_labels(void)
         run->mark = run->mark ? 0 : 7;
         run->verdict = run->mark ? WHYSEQ_BLOCKED : WHYSEQ_PASS;
     }
-    g_autoptr(whyseq_model) model = learn_model(runs, "regex", NULL);
+    g_autoptr(whyseq_model) model = learn_model(runs, "regex", nullptr);
     assert_expressions(model, "0 1");
     g_assert_cmpuint(g_array_index(model->explanation->rules, RuleSummary, 0).exceptions, >, 0);
 }
@@ -142,14 +142,14 @@ static void test_both_verdicts(void)
 {
     g_autoptr(Dataset) runs = runs_from_text("pass: a b\npass: b a a\npass: b b\nblocked: a !c b\n"
                                              "blocked: !c\nfail: b d a\nfail: d\n");
-    g_autoptr(whyseq_model) model = learn_model(runs, "regex", NULL);
+    g_autoptr(whyseq_model) model = learn_model(runs, "regex", nullptr);
     assert_expressions(model, "c; d");
     g_assert_cmpfloat(model_accuracy(model, runs), ==, 1);
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/regex/matchers", test_matchers);
     g_test_add_func("/regex/paper-programs", test_paper_programs);
     g_test_add_func("/regex/without-marks", test_without_marks);

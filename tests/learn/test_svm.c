@@ -15,7 +15,7 @@ static Dataset *noisy_runs(size_t count, uint32_t length, uint64_t seed)
         run->verdict = run->verdict == WHYSEQ_PASS ? WHYSEQ_BLOCKED : WHYSEQ_PASS;
         run->mark = 0;
     }
-    return dataset_canonical(runs, NULL);
+    return dataset_canonical(runs, nullptr);
 }
 
 typedef struct {
@@ -25,11 +25,11 @@ typedef struct {
 static Vector *export_vectors(const Dataset *runs)
 {
     g_autoptr(whyseq_settings) settings = settings_from_text("features=pairwise");
-    g_autoptr(FullMap) features = whyseq_features_new(runs, settings, NULL);
+    g_autoptr(FullMap) features = whyseq_features_new(runs, settings, nullptr);
     Vector *vectors = g_new(Vector, runs->count);
     for (size_t run = 0; run < runs->count; run++) {
         int32_t values[25];
-        g_assert_true(whyseq_features_extract(features, runs, run, values, NULL));
+        g_assert_true(whyseq_features_extract(features, runs, run, values, nullptr));
         for (int column = 0; column < 25; column++)
             vectors[run].nodes[column] = (struct svm_node){column + 1, values[column]};
         vectors[run].nodes[25].index = -1;
@@ -37,7 +37,7 @@ static Vector *export_vectors(const Dataset *runs)
     return vectors;
 }
 
-static void say_nothing(G_GNUC_UNUSED const char *text)
+static void say_nothing([[maybe_unused]] const char *text)
 {
 }
 
@@ -69,7 +69,7 @@ static void compare_with_libsvm(size_t count, uint32_t length, const char *optio
     g_autoptr(Dataset) runs = noisy_runs(count, length, 1);
     g_autoptr(Dataset) fresh = noisy_runs(100, length, 2);
     g_autofree char *settings =
-        g_strconcat("features=pairwise scale=none tolerance=1e-4 ", options, NULL);
+        g_strconcat("features=pairwise scale=none tolerance=1e-4 ", options, nullptr);
     g_autoptr(whyseq_model) model = learn_model(runs, "svm", settings);
     const Machine *machine = (const Machine *)model->model;
     g_autofree Vector *vectors = export_vectors(runs);
@@ -107,7 +107,7 @@ static void test_kernel_is_precise(void)
 {
     for (int power = -30; power < 8; power++) {
         float distance = ldexpf(1.37F, power), value;
-        kernel_from_products((KernelFunction){KERNEL_RBF, 1}, distance, &(float){0}, &(float){0}, 1,
+        kernel_from_products((KernelFunction){KERNEL_RBF, 1}, distance, &(float){}, &(float){}, 1,
                              &value);
         g_assert_cmpfloat_with_epsilon(value, expm1f(-distance), -3e-7 * value);
     }
@@ -146,7 +146,7 @@ static void test_scores_are_calibrated(void)
     g_autoptr(whyseq_model) model = learn_model(runs, "svm", "features=basic c=8 tune=false");
     g_autofree Judgement *judgements = g_new(Judgement, fresh->count);
     trained_judge(model, fresh, 1, judgements);
-    double excess[2] = {0}, counts[2] = {0};
+    double excess[2] = {}, counts[2] = {};
     for (size_t run = 0; run < fresh->count; run++) {
         bool high = judgements[run].score > 0.5;
         excess[high] += judgements[run].score - (double)verdict_is_bad(fresh->runs[run].verdict);
@@ -162,7 +162,7 @@ static void test_fits_very_few_runs(void)
                            "pass: a\npass: a a\npass: a c\npass: c\nfail: a b\n"};
     for (size_t index = 0; index < G_N_ELEMENTS(texts); index++) {
         g_autoptr(Dataset) runs = runs_from_text(texts[index]);
-        g_autoptr(whyseq_model) model = learn_model(runs, "svm", NULL);
+        g_autoptr(whyseq_model) model = learn_model(runs, "svm", nullptr);
         g_assert_cmpfloat(model_accuracy(model, runs), ==, 1);
     }
 }
@@ -171,7 +171,7 @@ static whyseq_model *learn_stopped_at_once(const Dataset *runs)
 {
     g_autoptr(whyseq_settings) settings = settings_from_text("features=pairwise");
     whyseq_control control = {.should_stop = stop_at_once};
-    return whyseq_learn(runs, "svm", settings, &control, &(whyseq_quality){0}, NULL);
+    return whyseq_learn(runs, "svm", settings, &control, &(whyseq_quality){}, nullptr);
 }
 
 static void test_stopped_at_once_still_judges_well(void)
@@ -196,7 +196,7 @@ static void test_stopped_with_no_passing_run(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/svm/libsvm", test_agrees_with_libsvm);
     g_test_add_func("/svm/libsvm-large", test_large_problems_agree_with_libsvm);
     g_test_add_func("/svm/kernel", test_kernel_is_precise);

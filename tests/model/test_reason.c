@@ -7,7 +7,7 @@
 #include "support/fixtures.h"
 
 /* Has no rules: 2 is blocked after any 0, and 3 unless there was a 1. */
-static void predict(G_GNUC_UNUSED const Model *model, const Run *runs, size_t count,
+static void predict([[maybe_unused]] const Model *model, const Run *runs, size_t count,
                     Judgement *judgements)
 {
     for (size_t index = 0; index < count; index++) {
@@ -100,7 +100,7 @@ static void test_scores(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/reason/names-what-matters", test_reasons_name_what_matters);
     g_test_add_func("/reason/suspects", test_suspects_are_the_latest_distinct_events);
     g_test_add_func("/quality/scores", test_scores);

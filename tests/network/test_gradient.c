@@ -95,11 +95,11 @@ static double plain_slope(Gru *gru, const Dataset *runs, Block block, size_t ind
 static Gru *tape_gradient(const Gru *gru, const Dataset *runs, float dropout, int rehearsals)
 {
     g_auto(Segments) segments = segments_of(runs, meaning_of(runs));
-    g_autoptr(Tape) tape = tape_new(gru, &segments, MOST_STEPS, dropout, random_new(1, 0), NULL);
+    g_autoptr(Tape) tape = tape_new(gru, &segments, MOST_STEPS, dropout, random_new(1, 0), nullptr);
     uint32_t batch[MOST_STEPS];
     for (uint32_t index = 0; index < segments.count; index++)
         batch[index] = index;
-    Gru *gradient = NULL;
+    Gru *gradient = nullptr;
     for (int round = 0; round <= rehearsals; round++) {
         gru_free(gradient);
         gradient = gru_new(gru->event_count, WIDTH);
@@ -125,7 +125,7 @@ static void check_gradient(const void *text)
 static void long_runs_hand_on_their_state(void)
 {
     for (size_t length = 2 * LONGEST_SEGMENT - 4; length <= 2 * LONGEST_SEGMENT; length++) {
-        g_autoptr(GString) events = g_string_new(NULL);
+        g_autoptr(GString) events = g_string_new(nullptr);
         for (size_t step = 0; step < length; step++)
             g_string_append(events, mix_bits(step) % 3 ? " a" : " b");
         g_autofree char *text = g_strdup_printf("pass:%s\nfail:%s c\n", events->str, events->str);
@@ -169,7 +169,7 @@ static void dropout_has_the_right_gradient(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_data_func("/gradient/blocked",
                          "pass: a b c a\nblocked: b a !c b\nblocked: c a b\nblocked: !a\npass:\n",
                          check_gradient);

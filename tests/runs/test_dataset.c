@@ -6,7 +6,7 @@ static void test_names_are_normalised_and_sorted(void)
 {
     g_autoptr(Dataset) runs = runs_from_text("pass: b 10 caf\u00e9 9 B cafe\u0301\nx y\n");
     g_assert_cmpuint(runs->runs[0].events[2], ==, runs->runs[0].events[5]);
-    g_autoptr(Dataset) canonical = dataset_canonical(runs, NULL);
+    g_autoptr(Dataset) canonical = dataset_canonical(runs, nullptr);
     const char *const expected[] = {"9", "10", "B", "b", "caf\u00e9"};
     g_assert_cmpuint(alphabet_size(canonical->alphabet), ==, G_N_ELEMENTS(expected));
     for (size_t event = 0; event < G_N_ELEMENTS(expected); event++)
@@ -17,10 +17,10 @@ static void test_adding_checks_the_run(void)
 {
     g_autoptr(Dataset) runs = whyseq_runs_new();
     const char *const events[] = {"open", "save as"};
-    g_assert_false(whyseq_runs_add(runs, NULL, WHYSEQ_PASS, events, 2, 1, NULL));
-    g_assert_false(whyseq_runs_add(runs, NULL, WHYSEQ_FAIL, events, 2, 3, NULL));
-    g_assert_false(whyseq_runs_add(runs, "\xff", WHYSEQ_FAIL, events, 2, 0, NULL));
-    g_assert_true(whyseq_runs_add(runs, "case 1", WHYSEQ_BLOCKED, events, 2, 2, NULL));
+    g_assert_false(whyseq_runs_add(runs, nullptr, WHYSEQ_PASS, events, 2, 1, nullptr));
+    g_assert_false(whyseq_runs_add(runs, nullptr, WHYSEQ_FAIL, events, 2, 3, nullptr));
+    g_assert_false(whyseq_runs_add(runs, "\xff", WHYSEQ_FAIL, events, 2, 0, nullptr));
+    g_assert_true(whyseq_runs_add(runs, "case 1", WHYSEQ_BLOCKED, events, 2, 2, nullptr));
     g_autofree char *text = runs_to_text(runs);
     g_assert_cmpstr(text, ==, "\"case 1\" blocked: open !\"save as\"\n");
 }
@@ -29,7 +29,7 @@ static void test_folds(void)
 {
     g_autoptr(Dataset) runs = toy_runs("2cons", 500, 6, 1);
     g_autofree uint8_t *folds = split_into_folds(runs, 5, 3);
-    size_t blocked[5] = {0}, counts[WHYSEQ_VERDICT_COUNT];
+    size_t blocked[5] = {}, counts[WHYSEQ_VERDICT_COUNT];
     dataset_count_verdicts(runs, counts);
     for (size_t index = 0; index < runs->count; index++) {
         blocked[folds[index]] += runs->runs[index].verdict == WHYSEQ_BLOCKED;
@@ -45,13 +45,13 @@ static void test_survey(void)
 {
     g_autoptr(Dataset) runs = runs_from_text("pass: a b\nfail: a b\nfail: a b\n"
                                              "blocked: c !d a\npass: c d b\npass: d\n");
-    g_autoptr(Dataset) canonical = dataset_canonical(runs, NULL);
+    g_autoptr(Dataset) canonical = dataset_canonical(runs, nullptr);
     g_auto(Survey) survey = survey_runs(canonical);
     g_assert_cmpuint(survey.distinct, ==, 4);
     g_assert_cmpuint(survey.best_right, ==, 5);
     g_assert_cmpuint(survey.majority_right, ==, 3);
     g_assert_false(survey_is_inseparable(&survey));
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     survey_append_contradictions(&survey, 10, text);
     g_assert_cmpstr(text->str, ==,
                     "\n  text:1 is pass but text:3 is fail"
@@ -60,7 +60,7 @@ static void test_survey(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_test_add_func("/dataset/names", test_names_are_normalised_and_sorted);
     g_test_add_func("/dataset/adding", test_adding_checks_the_run);
     g_test_add_func("/dataset/folds", test_folds);

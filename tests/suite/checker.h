@@ -6,7 +6,7 @@
 
 static inline GHashTable *target_set_new(void)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 }
 
 /* Tries every subset of the positions, so `length` must be small. Spells targets as reports do. */
@@ -19,7 +19,7 @@ static inline void add_targets(GHashTable *targets, const char *cover, const cha
         if (__builtin_popcount(subset) != strength ||
             (g_str_has_prefix(cover, "adjacent") && (shifted & (shifted + 1))))
             continue;
-        GString *target = g_string_new(NULL);
+        GString *target = g_string_new(nullptr);
         for (unsigned position = 0; position < length; position++) {
             if (!(subset >> position & 1))
                 continue;
@@ -56,7 +56,7 @@ static inline void assert_subset(GHashTable *part, GHashTable *whole)
 {
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, part);
-    for (void *target; g_hash_table_iter_next(&iterator, &target, NULL);)
+    for (void *target; g_hash_table_iter_next(&iterator, &target, nullptr);)
         if (!g_hash_table_contains(whole, target))
             g_error("%s is missing", (char *)target);
 }

@@ -8,7 +8,7 @@ static whyseq_model *compound_rules;
 static Suite *generate_with(whyseq_suite_sources sources, const char *text, int threads)
 {
     g_autoptr(whyseq_settings) settings = settings_from_text(text);
-    g_autoptr(whyseq_error) error = NULL;
+    g_autoptr(whyseq_error) error = nullptr;
     Suite *suite =
         whyseq_generate(&sources, settings, &(whyseq_control){.threads = threads}, &error);
     assert_no_error(error);
@@ -57,7 +57,7 @@ static void test_free_covers(void)
                  {"adjacent:4", 4, 625, 625}};
     for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
         g_autoptr(Suite) suite =
-            generate((whyseq_suite_sources){0}, cases[index].cover, cases[index].length);
+            generate((whyseq_suite_sources){}, cases[index].cover, cases[index].length);
         g_autoptr(GHashTable) covered = targets_of(suite->tests, cases[index].cover);
         g_assert_cmpuint(g_hash_table_size(covered), ==, cases[index].targets);
         g_assert_cmpuint(suite->coverage.covered, ==, cases[index].targets);
@@ -122,7 +122,7 @@ static void test_other_learners(void)
     static const char *const learners[] = {"recurrent", "svm:tune=false", "regex"};
     g_autoptr(Dataset) runs = toy_runs("cmpd", 150, 6, 2);
     for (size_t index = 0; index < G_N_ELEMENTS(learners); index++) {
-        g_autoptr(whyseq_model) model = learn_model(runs, learners[index], NULL);
+        g_autoptr(whyseq_model) model = learn_model(runs, learners[index], nullptr);
         const char *settings = "cover=adjacent:2 length=4";
         g_autoptr(Suite) suite = generate_with((whyseq_suite_sources){model}, settings, 1);
         g_autoptr(Suite) threaded = generate_with((whyseq_suite_sources){model}, settings, 3);
@@ -188,7 +188,7 @@ static void test_repair_inserts_fewest(void)
 {
     g_autoptr(Dataset) broken = toy_runs("cmpd", 120, 4, 5);
     g_autoptr(Suite) suite =
-        generate_with((whyseq_suite_sources){compound_rules, .repair = broken}, NULL, 2);
+        generate_with((whyseq_suite_sources){compound_rules, .repair = broken}, nullptr, 2);
     g_assert_cmpuint(suite->tests->count, ==, broken->count);
     assert_all_run(suite->tests);
     size_t edits = 0;
@@ -228,10 +228,10 @@ static void test_repair_keeps_coverage(void)
 static void test_repair_deletes_the_impossible(void)
 {
     g_autoptr(Dataset) runs = toy_runs("disb", 200, 4, 1);
-    g_autoptr(whyseq_model) model = learn_model(runs, "rules", NULL);
+    g_autoptr(whyseq_model) model = learn_model(runs, "rules", nullptr);
     g_autoptr(Dataset) broken = runs_from_text("t1 blocked: 1 !0 2 0\nblocked: !0\npass: 2\n");
     g_autoptr(Suite) suite =
-        generate_with((whyseq_suite_sources){model, .repair = broken}, NULL, 1);
+        generate_with((whyseq_suite_sources){model, .repair = broken}, nullptr, 1);
     g_autofree char *text = runs_to_text(suite->tests);
     g_assert_cmpstr(text, ==, "t1 unknown: 1 2\n2\n");
     g_assert_cmpuint(suite->coverage.dropped, ==, 1);
@@ -242,7 +242,7 @@ static void test_stopping_is_reported(void)
 {
     g_autoptr(whyseq_settings) settings = settings_from_text("events=a,b");
     g_autoptr(Suite) suite =
-        whyseq_generate(NULL, settings, &(whyseq_control){.should_stop = stop_at_once}, NULL);
+        whyseq_generate(nullptr, settings, &(whyseq_control){.should_stop = stop_at_once}, nullptr);
     g_assert_cmpuint(suite->coverage.gaps, ==, 4);
     g_assert_nonnull(strstr(whyseq_suite_gap(suite, 0).reason, "stopped"));
     g_assert_false(whyseq_suite_gap(suite, 0).proved);
@@ -250,9 +250,9 @@ static void test_stopping_is_reported(void)
 
 int main(int count, char **arguments)
 {
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     g_autoptr(Dataset) runs = toy_runs("cmpd", 3000, 8, 1);
-    compound_rules = learn_model(runs, "rules", NULL);
+    compound_rules = learn_model(runs, "rules", nullptr);
     g_test_add_func("/generate/free-covers", test_free_covers);
     g_test_add_func("/generate/covers-what-can-run", test_covers_what_can_run);
     g_test_add_func("/generate/gap-names-the-rule", test_gap_names_the_rule);

@@ -44,8 +44,8 @@ static Graph *graph_of(const Sketch *sketch)
                                sketch->to[edge]);
     g_string_append(text, "]}]}");
     g_autoptr(Input) input = input_from_bytes("sketch", text->str, text->len);
-    g_auto(Job) job = job_begin(NULL);
-    return graph_read(input, NULL, &job, NULL);
+    g_auto(Job) job = job_begin(nullptr);
+    return graph_read(input, nullptr, &job, nullptr);
 }
 
 static void add_path(GHashTable *targets, const char *cover, const Sketch *sketch,
@@ -79,13 +79,13 @@ static GHashTable *walked_targets(const Suite *suite, const char *cover, const S
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
-    g_assert_true(whyseq_suite_write(suite, "altwalker", stream, NULL));
+    g_assert_true(whyseq_suite_write(suite, "altwalker", stream, nullptr));
     fclose(stream);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     free(text);
     GHashTable *targets = target_set_new();
     for (size_t test = 0; test < suite->tests->count; test++) {
-        g_autoptr(json_t) steps = json_loads(lines[test], 0, NULL);
+        g_autoptr(json_t) steps = json_loads(lines[test], 0, nullptr);
         unsigned path[LENGTH], length = json_array_size(steps) / 2;
         g_assert_cmpuint(length, <=, LENGTH);
         for (unsigned step = 0; step < length; step++) {
@@ -108,9 +108,9 @@ static void test_random_graphs(const void *cover)
         Sketch sketch = random_sketch(seed);
         g_autoptr(Graph) graph = graph_of(&sketch);
         g_autoptr(Suite) suite = whyseq_generate(&(whyseq_suite_sources){.graph = graph}, settings,
-                                                 &(whyseq_control){.threads = 1}, NULL);
+                                                 &(whyseq_control){.threads = 1}, nullptr);
         g_autoptr(GHashTable) feasible = target_set_new();
-        add_every_path(feasible, cover, &sketch, (unsigned[LENGTH]){0}, 0);
+        add_every_path(feasible, cover, &sketch, (unsigned[LENGTH]){}, 0);
         g_autoptr(GHashTable) covered = walked_targets(suite, cover, &sketch);
         assert_subset(feasible, covered);
         g_assert_cmpuint(suite->coverage.covered, ==, g_hash_table_size(covered));
@@ -125,8 +125,8 @@ static void test_random_graphs(const void *cover)
 static size_t edges_credited(const Graph *graph, const char *runs_text)
 {
     g_autoptr(Dataset) runs = runs_from_text(runs_text);
-    g_autoptr(Suite) suite =
-        whyseq_generate(&(whyseq_suite_sources){.graph = graph, .extend = runs}, NULL, NULL, NULL);
+    g_autoptr(Suite) suite = whyseq_generate(
+        &(whyseq_suite_sources){.graph = graph, .extend = runs}, nullptr, nullptr, nullptr);
     return suite->coverage.covered_before;
 }
 
@@ -146,9 +146,9 @@ int main(int count, char **arguments)
 {
     static const char *const covers[] = {"edges",   "events",  "adjacent:2", "adjacent:3",
                                          "order:2", "order:3", "array:2"};
-    g_test_init(&count, &arguments, NULL);
+    g_test_init(&count, &arguments, nullptr);
     for (size_t index = 0; index < G_N_ELEMENTS(covers); index++) {
-        g_autofree char *name = g_strconcat("/graph-covers/", covers[index], NULL);
+        g_autofree char *name = g_strconcat("/graph-covers/", covers[index], nullptr);
         g_test_add_data_func(name, covers[index], test_random_graphs);
     }
     g_test_add_func("/graph-covers/extend", test_extend_credits_only_sure_edges);

@@ -17,7 +17,7 @@ const char *const quick_learners[] = {
     "lstar:teacher=regex",
     "edsm:effort=0.01",
     "ensemble:members=regex+svm",
-    NULL,
+    nullptr,
 };
 
 static void write_steps(const whyseq_model *model, FILE *stream)
@@ -34,26 +34,26 @@ static void write_steps(const whyseq_model *model, FILE *stream)
 static void write_suite(const whyseq_model *model, const whyseq_control *control, FILE *stream)
 {
     g_autoptr(whyseq_settings) settings = settings_from_text("cover=adjacent:2 length=3 risk=0.5");
-    whyseq_error *error = NULL;
+    whyseq_error *error = nullptr;
     whyseq_suite *suite =
         whyseq_generate(&(whyseq_suite_sources){model}, settings, control, &error);
     assert_no_error(error);
-    g_assert_true(whyseq_suite_write(suite, NULL, stream, NULL));
+    g_assert_true(whyseq_suite_write(suite, nullptr, stream, nullptr));
     whyseq_suite_write_report(suite, true, stream);
     whyseq_suite_free(suite);
 }
 
 char *model_outputs(const whyseq_model *model, const char *path, int threads)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
     whyseq_control control = {.threads = threads};
-    for (const char *const *form = (const char *[]){"json=false", "json=true", NULL}; *form;
+    for (const char *const *form = (const char *[]){"json=false", "json=true", nullptr}; *form;
          form++) {
         g_autoptr(whyseq_settings) settings = settings_from_text(*form);
         g_assert_true(
-            whyseq_predict_files(model, &path, 1, NULL, settings, &control, stream, NULL));
+            whyseq_predict_files(model, &path, 1, nullptr, settings, &control, stream, nullptr));
     }
     write_steps(model, stream);
     /* Not every model has every form. */
@@ -61,7 +61,7 @@ char *model_outputs(const whyseq_model *model, const char *path, int threads)
                                         "to=dot",  "to=html", "to=c"};
     for (size_t form = 0; form < G_N_ELEMENTS(forms); form++) {
         g_autoptr(whyseq_settings) settings = settings_from_text(forms[form]);
-        whyseq_explain(model, settings, &control, stream, NULL);
+        whyseq_explain(model, settings, &control, stream, nullptr);
     }
     write_suite(model, &control, stream);
     fclose(stream);
@@ -71,25 +71,25 @@ char *model_outputs(const whyseq_model *model, const char *path, int threads)
 char *learning_outputs(const char *path, const char *learner, int threads)
 {
     whyseq_control control = {.threads = threads};
-    whyseq_error *error = NULL;
-    g_autoptr(Dataset) runs = whyseq_runs_read(&path, 1, NULL, &control, &error);
+    whyseq_error *error = nullptr;
+    g_autoptr(Dataset) runs = whyseq_runs_read(&path, 1, nullptr, &control, &error);
     assert_no_error(error);
     g_autoptr(whyseq_model) model =
-        whyseq_learn(runs, learner, NULL, &control, &(whyseq_quality){0}, &error);
+        whyseq_learn(runs, learner, nullptr, &control, &(whyseq_quality){}, &error);
     assert_no_error(error);
     g_autofree char *file = trained_to_text(model);
     g_autoptr(whyseq_model) loaded =
         trained_from_text(file, strlen(file), learner_catalog(), &error);
     assert_no_error(error);
     g_autofree char *outputs = model_outputs(loaded, path, threads);
-    return g_strconcat(file, outputs, NULL);
+    return g_strconcat(file, outputs, nullptr);
 }
 
 char *file_of_runs(const Dataset *runs)
 {
-    char *path = NULL;
-    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    char *path = nullptr;
+    g_close(g_file_open_tmp(nullptr, &path, nullptr), nullptr);
     g_autofree char *text = runs_to_text(runs);
-    g_assert_true(g_file_set_contents(path, text, -1, NULL));
+    g_assert_true(g_file_set_contents(path, text, -1, nullptr));
     return path;
 }

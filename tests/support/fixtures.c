@@ -32,22 +32,22 @@ Dataset *try_runs_from_text(const char *text, const char *settings, whyseq_error
 
 Dataset *runs_from_text(const char *text)
 {
-    whyseq_error *error = NULL;
-    Dataset *runs = try_runs_from_text(text, NULL, &error);
+    whyseq_error *error = nullptr;
+    Dataset *runs = try_runs_from_text(text, nullptr, &error);
     assert_no_error(error);
     return runs;
 }
 
 char *runs_to_text(const Dataset *runs)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (size_t index = 0; index < runs->count; index++)
         run_append_line(text, &runs->runs[index], runs->alphabet);
     return g_string_free(text, false);
 }
 
 const char *const toy_programs[] = {"disb",  "reqs",  "2cons", "2excl",
-                                    "3cons", "3excl", "cmpd",  NULL};
+                                    "3cons", "3excl", "cmpd",  nullptr};
 
 static const uint32_t toy_event_counts[] = {3, 3, 3, 3, 4, 5, 5};
 
@@ -75,7 +75,7 @@ Dataset *toy_runs(const char *program, size_t count, uint32_t length, uint64_t s
         toy++;
     Dataset *runs = whyseq_runs_new();
     for (uint32_t event = 0; event < toy_event_counts[toy]; event++)
-        alphabet_add(runs->alphabet, &"01234"[event], 1, NULL);
+        alphabet_add(runs->alphabet, &"01234"[event], 1, nullptr);
     g_autofree Event *events = g_new(Event, length + 1);
     g_autofree char *digits = g_malloc0(length + 1);
     Random random = random_new(seed, toy);
@@ -89,7 +89,7 @@ Dataset *toy_runs(const char *program, size_t count, uint32_t length, uint64_t s
                 mark = step + 1;
         }
         Run run = {events, length, mark, mark ? WHYSEQ_BLOCKED : WHYSEQ_PASS};
-        g_assert_true(dataset_add(runs, &run, NULL));
+        g_assert_true(dataset_add(runs, &run, nullptr));
     }
     return runs;
 }
@@ -97,8 +97,8 @@ Dataset *toy_runs(const char *program, size_t count, uint32_t length, uint64_t s
 whyseq_model *learn_model(const Dataset *runs, const char *learner, const char *settings)
 {
     g_autoptr(whyseq_settings) learning = settings_from_text(settings);
-    whyseq_error *error = NULL;
-    whyseq_model *model = whyseq_learn(runs, learner, learning, NULL, NULL, &error);
+    whyseq_error *error = nullptr;
+    whyseq_model *model = whyseq_learn(runs, learner, learning, nullptr, nullptr, &error);
     assert_no_error(error);
     return model;
 }
@@ -113,7 +113,7 @@ double model_accuracy(const whyseq_model *model, const Dataset *runs)
     return (double)right / (double)runs->count;
 }
 
-bool stop_at_once(G_GNUC_UNUSED void *user_data)
+bool stop_at_once([[maybe_unused]] void *user_data)
 {
     return true;
 }

@@ -4,7 +4,7 @@
 #include "model/trained.h"
 
 #define assert_no_error(error)                                                                     \
-    g_assert_cmpstr((error) ? whyseq_error_message(error) : NULL, ==, NULL)
+    g_assert_cmpstr((error) ? whyseq_error_message(error) : nullptr, ==, nullptr)
 void assert_error_says(const whyseq_error *error, const char *part);
 
 /* Reads text in any format that is recognised by content. */

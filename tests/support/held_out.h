@@ -8,9 +8,9 @@ static inline whyseq_scores held_out_scores(const Dataset *runs, const char *lea
                                             const char *settings)
 {
     g_autoptr(whyseq_settings) learning = settings_from_text(settings);
-    whyseq_error *error = NULL;
+    whyseq_error *error = nullptr;
     whyseq_quality quality;
-    whyseq_model_free(whyseq_learn(runs, learner, learning, NULL, &quality, &error));
+    whyseq_model_free(whyseq_learn(runs, learner, learning, nullptr, &quality, &error));
     assert_no_error(error);
     return whyseq_quality_scores(&quality);
 }

@@ -5,7 +5,7 @@
 
 static json_t *tree_of(const Token *token)
 {
-    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_autoptr(GString) scratch = g_string_new(nullptr);
     Word text = token_text(token, scratch);
     if (token_is_string(token))
         return json_stringn(text.text, text.length);
@@ -15,7 +15,7 @@ static json_t *tree_of(const Token *token)
         return json_boolean(token_says(token, "true"));
     if (text.text)
         return json_real(
-            g_ascii_strtod(g_string_append_len(scratch, text.text, text.length)->str, NULL));
+            g_ascii_strtod(g_string_append_len(scratch, text.text, text.length)->str, nullptr));
     json_t *holder = token_is_array(token) ? json_array() : json_object();
     EACH_ITEM (item, token)
         json_array_append_new(holder, tree_of(item));
@@ -34,8 +34,8 @@ static bool is_beyond_jansson(const json_error_t *cause)
 
 void assert_tokens_agree_with_jansson(const char *text, size_t length)
 {
-    g_auto(Growth) tokens = {0};
-    g_autoptr(whyseq_error) error = NULL;
+    g_auto(Growth) tokens = {};
+    g_autoptr(whyseq_error) error = nullptr;
     const char *at = text;
     const Token *token = json_tokenise(&at, text + length, &tokens, &error);
     if (error && whyseq_error_status(error) == WHYSEQ_ERROR_LIMIT)
@@ -47,7 +47,7 @@ void assert_tokens_agree_with_jansson(const char *text, size_t length)
     size_t flags = JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
     g_autoptr(json_t) expected =
         json_loadb(text, token ? (size_t)(at - text) : length, flags, &cause);
-    g_autoptr(json_t) read = token && expected ? tree_of(token) : NULL;
+    g_autoptr(json_t) read = token && expected ? tree_of(token) : nullptr;
     if (expected)
         g_assert_true(json_equal(read, expected));
     else

@@ -12,7 +12,7 @@ void assert_reads(const ReadCase *cases, size_t count)
     for (const ReadCase *given = cases; given < cases + count; given++) {
         g_autofree char *text = with_double_quotes(given->text);
         g_autofree char *expected = with_double_quotes(given->error ? "" : given->runs);
-        g_autoptr(whyseq_error) error = NULL;
+        g_autoptr(whyseq_error) error = nullptr;
         g_autoptr(Dataset) runs = try_runs_from_text(text, given->settings, &error);
         g_autofree char *outcome =
             runs ? runs_to_text(runs) : g_strdup(whyseq_error_message(error));
@@ -24,11 +24,11 @@ void assert_reads(const ReadCase *cases, size_t count)
 
 Input *input_from_file(const char *bytes, size_t length)
 {
-    g_autofree char *path = NULL;
-    int descriptor = g_file_open_tmp(NULL, &path, NULL);
+    g_autofree char *path = nullptr;
+    int descriptor = g_file_open_tmp(nullptr, &path, nullptr);
     g_assert_cmpint(write(descriptor, bytes, length), ==, (ssize_t)length);
     close(descriptor);
-    Input *input = input_open(path, NULL, NULL);
+    Input *input = input_open(path, nullptr, nullptr);
     unlink(path);
     return input;
 }

@@ -5,14 +5,14 @@
 
 Dataset *try_runs_from_input(Input *input, const whyseq_settings *settings, whyseq_error **error)
 {
-    ReadOptions options = {0};
+    ReadOptions options = {};
     if (!whyseq_settings_read(settings, read_options, &options, error))
-        return NULL;
+        return nullptr;
     g_autoptr(Dataset) runs = whyseq_runs_new();
     g_auto(Job) job = job_begin(&(whyseq_control){.threads = 1});
     Reading reading = {input, &options, &job, &(RunSink){runs}};
     const Format *format = format_of(format_catalog(), &reading, error);
-    return format && format_read(format, &reading, error) ? g_steal_pointer(&runs) : NULL;
+    return format && format_read(format, &reading, error) ? g_steal_pointer(&runs) : nullptr;
 }
 
 static void assert_same_runs(const Dataset *runs, const Dataset *others)
@@ -34,14 +34,14 @@ void assert_round_trips(const Dataset *runs)
 {
     static const char *const formats[] = {"runs", "csv", "tsv", "jsonl"};
     for (size_t format = 0; format < G_N_ELEMENTS(formats); format++) {
-        g_autofree char *text = NULL;
+        g_autofree char *text = nullptr;
         size_t length = 0;
         FILE *stream = open_memstream(&text, &length);
-        g_assert_true(whyseq_runs_write(runs, formats[format], stream, NULL));
+        g_assert_true(whyseq_runs_write(runs, formats[format], stream, nullptr));
         fclose(stream);
         g_autoptr(Input) input = input_from_bytes("written", text, length);
-        whyseq_error *error = NULL;
-        g_autoptr(Dataset) read = try_runs_from_input(input, NULL, &error);
+        whyseq_error *error = nullptr;
+        g_autoptr(Dataset) read = try_runs_from_input(input, nullptr, &error);
         if (!read)
             g_error("%s\nin:\n%s", whyseq_error_message(error), text);
         assert_same_runs(runs, read);

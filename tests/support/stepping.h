@@ -25,7 +25,8 @@ static inline void assert_judges_alike_in_every_way(const whyseq_model *trained,
                                                     const Dataset *runs)
 {
     g_autofree char *text = trained_to_text(trained);
-    g_autoptr(whyseq_model) loaded = trained_from_text(text, strlen(text), learner_catalog(), NULL);
+    g_autoptr(whyseq_model) loaded =
+        trained_from_text(text, strlen(text), learner_catalog(), nullptr);
     g_autofree Judgement *batched = g_new(Judgement, runs->count);
     trained_judge(trained, runs, 2, batched);
     Translation translation = trained_translate(loaded, runs);

@@ -6,7 +6,7 @@
 #include <dlfcn.h>
 #include <sanitizer/tsan_interface.h>
 
-#define GLIBS_OWN(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
+#define GLIBS_OWN(function) ((typeof(&(function)))dlsym(RTLD_NEXT, #function))
 
 void g_mutex_lock(GMutex *mutex)
 {

@@ -12,7 +12,7 @@ static const whyseq_option options[] = {
     {"networks", WHYSEQ_OPTION_INTEGER, "N", "2",
      "Networks to blend with rules that are not exact; 0 keeps to the rules",
      offsetof(Options, networks), 0, MOST_NETWORKS},
-    {NULL},
+    {nullptr},
 };
 
 /* To the question of blocking, a failing run is one whose steps up to the failure were available.
@@ -40,7 +40,7 @@ static Model *simplify(Combined *combined, const Training *training)
     if (combined->committee.count || job_should_stop(training->job))
         return &combined->model;
     g_autoptr(Model) model = &combined->model;
-    g_autoptr(Model) rules = model_train("rules", training, NULL);
+    g_autoptr(Model) rules = model_train("rules", training, nullptr);
     if (rules && count_misjudged(rules, training) <= count_misjudged(model, training))
         return g_steal_pointer(&rules);
     return g_steal_pointer(&model);
@@ -54,12 +54,12 @@ static Model *train_both(const Training *training, size_t network_count, whyseq_
     g_autoptr(Dataset) about_blocking = runs_about_blocking(training->runs);
     g_autoptr(Dataset) about_failure = dataset_unblocked(training->runs);
     Training part = *training;
-    part.held_out = NULL;
+    part.held_out = nullptr;
     part.runs = about_blocking;
     combined->rules = blocking_train(&part, network_count, &combined->committee, error);
     part.runs = about_failure;
     if (!combined->rules || !(combined->failure = failure_train(&part, error)))
-        return NULL;
+        return nullptr;
     part.runs = training->runs;
     combined_finish(combined, &part);
     return simplify((Combined *)g_steal_pointer(&model), &part);
@@ -78,9 +78,9 @@ static Model *train_blocking(const Training *training, size_t network_count, why
 
 static Model *auto_train(const Training *training, whyseq_error **error)
 {
-    Options chosen = {0};
+    Options chosen = {};
     if (!training_options(training, &auto_learner, &chosen, error))
-        return NULL;
+        return nullptr;
     size_t counts[WHYSEQ_VERDICT_COUNT];
     dataset_count_verdicts(training->runs, counts);
     if (counts[WHYSEQ_FAIL] == 0)

@@ -89,7 +89,7 @@ static int by_event(const void *left, const void *right)
 Blend *blends_fit(GArray *trials, size_t event_count)
 {
     g_array_sort(trials, by_event);
-    const Trial *all = trials->len ? (const Trial *)trials->data : &(Trial){0};
+    const Trial *all = trials->len ? (const Trial *)trials->data : &(Trial){};
     Blend common = fit(all, trials->len, EVEN, COMMON_PULL);
     Blend *blends = g_new(Blend, event_count);
     for (size_t event = 0, first = 0, end = 0; event < event_count; event++, first = end) {

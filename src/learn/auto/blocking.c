@@ -29,10 +29,10 @@ static Regimen regimen_with_effort(double effort)
 static char *fold_rules_spec(const Training *training)
 {
     const char *given = whyseq_settings_get(training->settings, "rules.effort");
-    double effort = FOLD_RULES_EFFORT * (given ? g_ascii_strtod(given, NULL) : 1);
+    double effort = FOLD_RULES_EFFORT * (given ? g_ascii_strtod(given, nullptr) : 1);
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     return g_strconcat(
-        "rules:effort=", g_ascii_formatd(text, sizeof text, "%.2f", MAX(effort, 0.01)), NULL);
+        "rules:effort=", g_ascii_formatd(text, sizeof text, "%.2f", MAX(effort, 0.01)), nullptr);
 }
 
 size_t count_misjudged(const Model *model, const Training *training)
@@ -77,7 +77,7 @@ static void validation_clear(Validation *validation)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Validation, validation_clear)
 
 /* Each fold has two members: its rules and a network. */
-static void train_member(void *context, size_t index, G_GNUC_UNUSED int worker)
+static void train_member(void *context, size_t index, [[maybe_unused]] int worker)
 {
     Validation *validation = context;
     Fold *fold = &validation->folds[index % validation->count];
@@ -85,7 +85,7 @@ static void train_member(void *context, size_t index, G_GNUC_UNUSED int worker)
     Training training = *validation->training;
     training.runs = fold->rest;
     training.job = &job;
-    training.held_out = NULL;
+    training.held_out = nullptr;
     job_progress(validation->training->job, "validating",
                  (double)index / (double)(2 * validation->count));
     g_autofree char *spec = fold_rules_spec(&training);
@@ -211,7 +211,7 @@ Model *blocking_train(const Training *training, size_t network_count, Committee 
                       whyseq_error **error)
 {
     Training whole = *training;
-    whole.held_out = NULL;
+    whole.held_out = nullptr;
     g_autoptr(Model) rules = model_train("rules", &whole, error);
     if (!rules || job_should_stop(training->job))
         return g_steal_pointer(&rules);
@@ -222,5 +222,5 @@ Model *blocking_train(const Training *training, size_t network_count, Committee 
         count_misjudged(rules, training) <= training->runs->count / RUNS_AN_EXCEPTION;
     bool succeeded = rules_alone ? validate_rules(training, error)
                                  : try_networks(training, network_count, committee, error);
-    return succeeded ? g_steal_pointer(&rules) : NULL;
+    return succeeded ? g_steal_pointer(&rules) : nullptr;
 }

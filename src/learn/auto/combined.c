@@ -1,7 +1,6 @@
 #include "learn/auto/combined.h"
 
 #include <math.h>
-#include <stdalign.h>
 
 #include "base/table.h"
 
@@ -80,8 +79,8 @@ json_t *combined_save(const Model *model)
 {
     const Combined *combined = as_combined(model);
     return json_pack("{so so* so* sb sf sf}", "rules", model_save(combined->rules), "committee",
-                     combined->committee.count ? committee_save(&combined->committee) : NULL,
-                     "failure", combined->failure ? model_save(combined->failure) : NULL,
+                     combined->committee.count ? committee_save(&combined->committee) : nullptr,
+                     "failure", combined->failure ? model_save(combined->failure) : nullptr,
                      "failure_stops", combined->failure_stops, "explained", combined->explained,
                      "agreement", combined->agreement);
 }
@@ -99,7 +98,7 @@ Model *combined_load(const json_t *json, const Loading *loading, whyseq_error **
         (failure && !(combined->failure = model_load(failure, loading, error))) ||
         !field_real(json, "explained", &combined->explained, error) ||
         !field_real(json, "agreement", &combined->agreement, error))
-        return NULL;
+        return nullptr;
     combined->failure_stops = json_is_true(json_object_get(json, "failure_stops"));
     combined->rule_count = count_rules(combined->rules);
     return g_steal_pointer(&model);

@@ -12,21 +12,21 @@
 #define BRIEF_MERGING "edsm:effort=0.15"
 
 /* A held-out F1 that leaves too little for another learner to gain. */
-#define GOOD_ENOUGH 0.995
+constexpr double GOOD_ENOUGH = 0.995;
 /* How many standard errors a challenger's F1 must be ahead. */
-#define CLEAR_LEAD 2.0
+constexpr double CLEAR_LEAD = 2.0;
 /* A lead in accuracy that is more than luck. */
-#define SOME_SKILL 0.05
+constexpr double SOME_SKILL = 0.05;
 
 /* Samples of an automaton have at most this mean length, and this share of one verdict. */
-#define LONGEST_SAMPLES 48
-#define MOST_ONE_SIDED 0.85
+constexpr int LONGEST_SAMPLES = 48;
+constexpr double MOST_ONE_SIDED = 0.85;
 /* Past these sizes an SVM costs more than the patterns did. */
-#define MOST_RUNS_FOR_KERNELS 20000
-#define MOST_EVENTS_FOR_KERNELS 128
-#define MOST_STEPS_FOR_KERNELS 2000000
+constexpr int MOST_RUNS_FOR_KERNELS = 20000;
+constexpr int MOST_EVENTS_FOR_KERNELS = 128;
+constexpr int MOST_STEPS_FOR_KERNELS = 2'000'000;
 /* Steps times events: the edges of the tree that merging starts from. */
-#define MOST_EDGES_FOR_MERGING 20000000
+constexpr int MOST_EDGES_FOR_MERGING = 20'000'000;
 
 typedef struct {
     Model *model;
@@ -53,7 +53,7 @@ static Candidate train_challenger(const char *spec, const Training *training)
     Job job = job_part(training->job, training->job->threads);
     Training quiet = *training;
     quiet.job = &job;
-    return train_candidate(spec, &quiet, NULL);
+    return train_candidate(spec, &quiet, nullptr);
 }
 
 static whyseq_scores scores_of(const Dataset *runs, const Judgement *held_out)
@@ -66,7 +66,7 @@ static whyseq_scores scores_of(const Dataset *runs, const Judgement *held_out)
  * error, and the copies of one run do so together. */
 static bool clearly_beats(const Dataset *runs, const Judgement *challenger, const Judgement *holder)
 {
-    double caught[2] = {0}, claimed[2] = {0}, variance = 0;
+    double caught[2] = {}, claimed[2] = {}, variance = 0;
     for (size_t first = 0, end; first < runs->count; first = end) {
         end = dataset_group_end(runs, first);
         whyseq_verdict verdicts[2] = {challenger[first].verdict, holder[first].verdict};
@@ -121,7 +121,7 @@ static void try_kernels(const Training *training, Candidate *best)
     g_auto(Candidate) kernel = train_challenger("svm", training);
     if (!kernel.model || job_was_stopped(training->job))
         return;
-    g_auto(Candidate) blend = {0};
+    g_auto(Candidate) blend = {};
     if (blend_is_promising(training->runs, best->held_out, kernel.held_out))
         blend = train_challenger(BLEND, training);
     keep_better(training->runs, best, &kernel);
@@ -193,7 +193,7 @@ Model *failure_train(const Training *training, whyseq_error **error)
 {
     g_auto(Candidate) best = train_candidate(PATTERNS, training, error);
     if (!best.model)
-        return NULL;
+        return nullptr;
     bool merged = worth_challenging(training, &best) && suits_merging(training->runs) &&
                   try_merging(training, &best);
     if (!merged && worth_challenging(training, &best) && suits_kernels(training->runs))

@@ -5,17 +5,17 @@
 #include "learn/edsm/lineage.h"
 
 /* A hypothesis this far behind the best is dropped even if there is room. */
-#define MARGIN_BITS 24.0
+constexpr double MARGIN_BITS = 24.0;
 /* Selection sorts scores into this many bins across the margin. */
-#define BINS 1024
+constexpr int BINS = 1024;
 /* The share of the remaining work that one level may take. */
-#define LEVEL_SHARE (1.0 / 22)
+constexpr double LEVEL_SHARE = 1.0 / 22;
 /* How far to go on after the best automaton was finished. More edges seldom describe it better. */
-#define EXTRA_LEVELS 4
-#define OVERWHELMING_BITS 60.0
-#define CHUNK 64
+constexpr int EXTRA_LEVELS = 4;
+constexpr double OVERWHELMING_BITS = 60.0;
+constexpr int CHUNK = 64;
 /* Some of a dense beam's hypotheses turn out to be refused. */
-#define NARROWEST_DENSE 16
+constexpr int NARROWEST_DENSE = 16;
 
 /* A hypothesis that has no blue node left. */
 typedef struct {
@@ -178,7 +178,7 @@ static size_t select_best(const Search *search, Hypothesis *children, size_t cou
     double top = -INFINITY;
     for (size_t index = 0; index < count; index++)
         top = MAX(top, score_of(search, &children[index]));
-    uint32_t counts[BINS + 2] = {0};
+    uint32_t counts[BINS + 2] = {};
     for (size_t index = 0; index < count; index++)
         counts[bin_of(top - score_of(search, &children[index]))]++;
     size_t last_bin = 0, kept = 0;
@@ -256,7 +256,7 @@ Dfa *beam_search(const PrefixTree *tree, const EdgePrior *prior, const Beam *bea
         keep_better(&search.best, finish_at(&search, index));
     Merger *merger = *finished || !beam->dense
                          ? lineage_walk(&search.lineage, 0, search.best.level, search.best.index)
-                         : NULL;
-    g_autoptr(Dfa) dfa = merger ? merger_automaton(merger, error) : NULL;
-    return lineage_end(&search.lineage, error) ? g_steal_pointer(&dfa) : NULL;
+                         : nullptr;
+    g_autoptr(Dfa) dfa = merger ? merger_automaton(merger, error) : nullptr;
+    return lineage_end(&search.lineage, error) ? g_steal_pointer(&dfa) : nullptr;
 }

@@ -2,9 +2,9 @@
 
 /* What promoting costs on top of its prior once all evidence is in. Without it the last, light blue
  * nodes would each become a state, since no merge of theirs can gain much. */
-#define LATE_PROMOTION_BITS 6.0
+constexpr double LATE_PROMOTION_BITS = 6.0;
 /* Enough to win a tie: most events leave most states of a program alone. */
-#define LOOP_BITS 0.01F
+constexpr float LOOP_BITS = 0.01F;
 
 Hypothesis hypothesis_after(const Hypothesis *from, Decision decision, const Tally *tally,
                             const Evidence *evidence, uint32_t event_count)

@@ -121,7 +121,7 @@ static Dfa *take_draw(const Sampler *sampler, whyseq_error **error)
     const Dfa *dfa = sampler->dfa;
     Dfa *draw = dfa_new(dfa->state_count, dfa->event_count, error);
     if (!draw)
-        return NULL;
+        return nullptr;
     draw->start = dfa->start;
     for (size_t edge = 0; edge < edge_count(dfa); edge++)
         draw->next[edge] = sampler->takers[edge].count ? dfa->next[edge] : edge / dfa->event_count;
@@ -153,11 +153,11 @@ static void probe(const GPtrArray *draws, const Dataset *runs, Random *random, b
 /* The first of the draws that agree with the others on the most probes. */
 static size_t most_central(const GPtrArray *draws, const Dataset *runs, Random *random)
 {
-    size_t agreements[MOST_DRAWS] = {0}, best = 0;
+    size_t agreements[MOST_DRAWS] = {}, best = 0;
     for (int round = 0; round < PROBES; round++) {
         bool failing[MOST_DRAWS];
         probe(draws, runs, random, failing);
-        size_t votes[2] = {0};
+        size_t votes[2] = {};
         for (size_t draw = 0; draw < draws->len; draw++)
             votes[failing[draw]]++;
         for (size_t draw = 0; draw < draws->len; draw++)
@@ -174,9 +174,9 @@ Dfa *find_consensus(const Dfa *found, const Dataset *runs, double work, const Jo
     g_autoptr(Dfa) dfa = dfa_new((size_t)found->state_count * (100 + SPARE_PERCENT) / 100,
                                  found->event_count, error);
     g_autofree Takers *takers =
-        dfa ? allocate_large(edge_count(dfa), sizeof *takers, "the edges' runs", error) : NULL;
+        dfa ? allocate_large(edge_count(dfa), sizeof *takers, "the edges' runs", error) : nullptr;
     if (!takers)
-        return NULL;
+        return nullptr;
     dfa->start = found->start;
     memcpy(dfa->next, found->next, edge_count(found) * sizeof *dfa->next);
     g_autofree void *endings = g_new(uint32_t, 2 * (size_t)dfa->state_count);
@@ -186,7 +186,7 @@ Dfa *find_consensus(const Dfa *found, const Dataset *runs, double work, const Jo
     for (;;) {
         Dfa *draw = take_draw(&sampler, error);
         if (!draw)
-            return NULL;
+            return nullptr;
         g_ptr_array_add(draws, draw);
         if (draws->len == MOST_DRAWS || sampler.work > work || job_should_stop(job))
             return g_ptr_array_steal_index(draws, most_central(draws, runs, &sampler.random));

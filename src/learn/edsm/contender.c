@@ -6,12 +6,12 @@
 
 /* Errors are priced as if they were never commoner than this, so that a wrong automaton cannot pass
  * for a right one with many wrong labels. */
-#define MOST_NOISE 0.1
+constexpr double MOST_NOISE = 0.1;
 /* The price of claiming that any label is wrong. */
-#define NOISE_BITS 8.0
+constexpr double NOISE_BITS = 8.0;
 /* With no more runs of a kind than this, half of them cannot be waved away as wrong labels. */
-#define PRECIOUS_RUNS 20
-#define PRECIOUS_BITS 1000.0
+constexpr int PRECIOUS_RUNS = 20;
+constexpr double PRECIOUS_BITS = 1000.0;
 
 bool automaton_misjudges(const Dfa *dfa, const Run *run)
 {

@@ -18,9 +18,9 @@ enum {
 
 /* Two different states often reach the same state on the same events, so agreement that no merge
  * has yet put to the test counts for less. */
-#define FORESEEN_SHARE 0.7F
+constexpr float FORESEEN_SHARE = 0.7F;
 /* The head start of a merge that the familiar automaton makes too. */
-#define FAMILIAR_BITS 5.0F
+constexpr float FAMILIAR_BITS = 5.0F;
 
 /* It leads to a state, to a blue node, or with neither target nor weight nowhere. */
 typedef struct {
@@ -115,7 +115,7 @@ ALWAYS_INLINE void add_to_blue(DenseMerger *merger, Stage *stage, Edge *edge,
         g_array_set_size(merger->store, stage->stored);
     const FutureWord *old = stored_at(merger, edge->future);
     FutureWord *joined = stored_at(merger, place);
-    unsigned shared[2] = {0};
+    unsigned shared[2] = {};
     uint64_t clashes = 0;
     for (size_t word = 0; word < common; word++) {
         FutureWord both = old[word] & added[word];
@@ -182,7 +182,7 @@ DenseMerger *dense_merger_new(const PrefixTree *tree, const Evidence *evidence, 
     };
     for (unsigned passing = 0; passing <= MOST_SHARED; passing++)
         for (unsigned failing = 0; failing <= MOST_SHARED; failing++) {
-            Tally tally = {0};
+            Tally tally = {};
             tally_shared(merger, (unsigned[]){passing, failing}, &tally);
             tally.bits *= FORESEEN_SHARE;
             merger->odds[true][passing][failing] = exp2f((float)tally_merit(&tally, evidence));
@@ -190,11 +190,11 @@ DenseMerger *dense_merger_new(const PrefixTree *tree, const Evidence *evidence, 
     FutureWord *whole = scratch_for(merger, height);
     note_verdicts(tree, ROOT, 1, whole);
     /* An edge that leads nowhere has the first word as its future. */
-    g_array_append_val(merger->store, (FutureWord){0});
+    g_array_append_val(merger->store, (FutureWord){});
     merger->stages[0].stored = 1;
     merger->stages[0].states[ROOT].familiar = familiar ? familiar->start : 0;
     merger->stages[0].hypothesis = NO_DECISIONS;
-    pour(merger, merger->stages, &merger->stages[0].states[ROOT], whole, height, &(Tally){0});
+    pour(merger, merger->stages, &merger->stages[0].states[ROOT], whole, height, &(Tally){});
     return merger;
 }
 
@@ -242,7 +242,7 @@ void dense_merger_decide(DenseMerger *merger, size_t depth, Decision decision)
     /* A copy, because the store may move. */
     FutureWord *future = memcpy(scratch_for(merger, blue.height), stored_at(merger, blue.future),
                                 future_words(blue.height) * sizeof(FutureWord));
-    Tally tally = {0};
+    Tally tally = {};
     pour(merger, stage, &stage->states[decision.target], future, blue.height, &tally);
     stage->refused = tally.refused;
     stage->hypothesis = decided(merger, before, &before->hypothesis, decision, &tally);
@@ -250,7 +250,7 @@ void dense_merger_decide(DenseMerger *merger, size_t depth, Decision decision)
 
 const Hypothesis *dense_merger_at(const DenseMerger *merger, size_t depth)
 {
-    return merger->stages[depth].refused ? NULL : &merger->stages[depth].hypothesis;
+    return merger->stages[depth].refused ? nullptr : &merger->stages[depth].hypothesis;
 }
 
 /* Where the future behind an edge is. Past its `words` it is empty. */
@@ -297,7 +297,7 @@ ALWAYS_INLINE void unroll(DenseMerger *merger, const Stage *stage, size_t words)
     for (size_t index = 0; index < count; index++)
         futures[index * words + 1] =
             *sources[EVENTS * index].future >> 32 | *sources[EVENTS * index + 1].future >> 32 << 32;
-        /* Unrolled, so that the usual sizes are constants. */
+    /* Unrolled, so that the usual sizes are constants. */
 #pragma GCC unroll 5
     for (size_t size = 1; size < 32; size *= 2)
         if (4 * size <= words)
@@ -342,11 +342,11 @@ ALWAYS_INLINE void append_choices(const DenseMerger *merger, const Stage *stage,
     Hypothesis listed[MOST_STATES];
     size_t count = 0;
     for (uint32_t index = 0; index < MIN(from->states + 1, merger->most_states); index++) {
-        unsigned shared[2] = {0};
+        unsigned shared[2] = {};
         if (index < from->states &&
             !futures_agree(trials.blue, trials.futures + index * trials.stride, shared))
             continue;
-        Tally tally = {0};
+        Tally tally = {};
         tally_shared(merger, shared, &tally);
         listed[count++] = decided(merger, stage, from, (Decision){edge, ROOT + index}, &tally);
     }

@@ -5,8 +5,8 @@
 #include "learn/edsm/choices.h"
 
 /* The head start of a merge that the best automaton so far makes too. */
-#define FAMILIAR_BITS 6.0
-#define WORTHWHILE_BITS 0.5
+constexpr double FAMILIAR_BITS = 6.0;
+constexpr double WORTHWHILE_BITS = 0.5;
 
 typedef struct {
     Merger *merger;
@@ -57,7 +57,7 @@ static void arrive(Tour *tour, const Hypothesis *end, size_t depth)
     double score = end->gain - edge_prior_bits(tour->prior, end->states, depth);
     Dfa *dfa = score > tour->best_score + WORTHWHILE_BITS
                    ? merger_automaton(tour->merger, &tour->error)
-                   : NULL;
+                   : nullptr;
     if (!dfa)
         return;
     dfa_free(tour->best);
@@ -134,9 +134,9 @@ Dfa *take_detours(const PrefixTree *tree, const EdgePrior *prior, const Dfa *sta
     Evidence evidence = evidence_of(tree, noise);
     g_autoptr(Merger) merger = merger_new(tree, &evidence, error);
     if (!merger)
-        return NULL;
+        return nullptr;
     g_autoptr(GArray) choices = g_array_new(false, false, sizeof(Hypothesis));
-    Tour tour = {merger, prior, NULL, -INFINITY, guide_new(start, tree), choices, work, job};
+    Tour tour = {merger, prior, nullptr, -INFINITY, guide_new(start, tree), choices, work, job};
     sweep(&tour, false);
     do {
         tour.improved = false;
@@ -147,5 +147,5 @@ Dfa *take_detours(const PrefixTree *tree, const EdgePrior *prior, const Dfa *sta
         return tour.best ? tour.best : dfa_minimise(start, error);
     dfa_free(tour.best);
     fail_with(error, tour.error);
-    return NULL;
+    return nullptr;
 }

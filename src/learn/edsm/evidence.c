@@ -4,16 +4,16 @@
 
 /* Two wrong labels in a row must not refuse a right merge, nor a rate somewhat above the expected.
  */
-#define LOST_VOTE_SLACK 2.5
-#define LOST_VOTE_RATE 3.5
+constexpr double LOST_VOTE_SLACK = 2.5;
+constexpr double LOST_VOTE_RATE = 3.5;
 
 /* Two votes are compared, and either may be wrong; but one is often the sum of many. */
-#define LOST_A_WRONG_LABEL 1.5
-#define ALIKE_BITS 6.0
+constexpr double LOST_A_WRONG_LABEL = 1.5;
+constexpr double ALIKE_BITS = 6.0;
 /* What an automaton of the expected size costs for its size alone. The cost grows with the cube, so
  * that no search puts off merging for ever. */
-#define SIZE_BITS 4.0
-#define TABULATED 1024 /* Factorials. */
+constexpr double SIZE_BITS = 4.0;
+constexpr int TABULATED = 1024; /* Factorials. */
 
 static void weigh_votes(Evidence *evidence, const PrefixTree *tree, int kind, double noise)
 {

@@ -8,7 +8,7 @@
 #include "learn/edsm/prefix_tree.h"
 
 /* Beyond this many votes, more make a node no surer. */
-#define SURE_VOTES 8
+constexpr int SURE_VOTES = 8;
 
 typedef struct {
     float node_bits[VOTE_KINDS][2 * SURE_VOTES + 1];

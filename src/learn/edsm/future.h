@@ -15,7 +15,7 @@
 typedef uint64_t FutureWord __attribute__((vector_size(16)));
 
 /* The bit of the empty continuation, which is the node's own verdict. */
-#define OWN_BIT 2
+constexpr int OWN_BIT = 2;
 
 /* For continuations of up to `height` events. */
 ALWAYS_INLINE size_t future_words(unsigned height)
@@ -27,7 +27,7 @@ ALWAYS_INLINE size_t future_words(unsigned height)
 ALWAYS_INLINE void future_of_child(const FutureWord *future, unsigned height, unsigned event,
                                    FutureWord *child)
 {
-    FutureWord first = {0};
+    FutureWord first = {};
     if (height >= 6)
         first = future[1] >> 32 * event << 32;
     for (unsigned bits = 1; bits < 32; bits *= 2)
@@ -50,7 +50,7 @@ ALWAYS_INLINE unsigned count_known(FutureWord word)
     return (unsigned)__builtin_popcountll(word[0] | word[1]);
 }
 
-#define WORDS_AT_ONCE 4
+constexpr int WORDS_AT_ONCE = 4;
 typedef uint64_t FutureWords
     __attribute__((vector_size(WORDS_AT_ONCE * sizeof(FutureWord)), may_alias));
 
@@ -66,7 +66,7 @@ ALWAYS_INLINE void comparand_set(Comparand *comparand, const FutureWord *future,
 {
     FutureWord *same = (FutureWord *)comparand->same, *opposite = (FutureWord *)comparand->opposite;
     comparand->count = (words + WORDS_AT_ONCE - 1) / WORDS_AT_ONCE;
-    comparand->same[0] = comparand->opposite[0] = (FutureWords){0};
+    comparand->same[0] = comparand->opposite[0] = (FutureWords){};
     for (size_t word = 0; word < words; word++) {
         same[word] = future[word];
         opposite[word] = (FutureWord){future[word][1], future[word][0]};

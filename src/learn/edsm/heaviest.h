@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define MOST_BLUES 32
+constexpr int MOST_BLUES = 32;
 
 /* Start it with `most` alone. */
 typedef struct {

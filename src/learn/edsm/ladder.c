@@ -8,66 +8,67 @@
 #include "learn/edsm/detours.h"
 #include "model/annealing.h"
 
-#define FULL_SEARCH_BITS 1000
+constexpr int FULL_SEARCH_BITS = 1000;
 /* A share of the bits that listing the verdicts takes. */
-#define CONVINCING_SHARE 0.8
+constexpr double CONVINCING_SHARE = 0.8;
 
 /* An automaton ends the search if it fits every run and made few guesses, or if it is convincing
  * and this many more rungs come within a few bits of it. */
-#define SETTLED_GUESSES 0.1
-#define CONFIRMATIONS 2
+constexpr double SETTLED_GUESSES = 0.1;
+constexpr int CONFIRMATIONS = 2;
 /* From sparse runs even the right automaton makes this share of guesses. */
-#define USUAL_GUESSES 0.25
+constexpr double USUAL_GUESSES = 0.25;
 /* Some edges are in doubt if the automaton takes more than this share of the verdicts' bits. */
-#define SPARSE_SHARE 0.22
-#define FEWEST_FOR_CONSENSUS 24 /* States. People read smaller automata, and want the briefest. */
-#define SAME_BITS 12
+constexpr double SPARSE_SHARE = 0.22;
+constexpr int FEWEST_FOR_CONSENSUS =
+    24; /* States. People read smaller automata, and want the briefest. */
+constexpr int SAME_BITS = 12;
 
 /* An automaton of n states and k events takes about this many bits times n k to describe. */
-#define BITS_AN_EDGE 8
-#define FEWEST_EXPECTED_STATES 8
+constexpr int BITS_AN_EDGE = 8;
+constexpr int FEWEST_EXPECTED_STATES = 8;
 
 /* Work is counted in pairs of nodes. Each budget grows by WORK_A_NODE with the tree. */
-#define GREEDY_WORK 2e7
-#define DETOUR_WORK 2e7
-#define REOPENED_WORK 5e7
-#define REVISION_WORK 2e7
-#define MOST_REVISIONS 5
-#define CONSENSUS_WORK 1e8
-#define WORK_A_NODE 30
-#define HUGE_TREE 1000000
-#define ANNEALING_CHAINS 6
+constexpr double GREEDY_WORK = 2e7;
+constexpr double DETOUR_WORK = 2e7;
+constexpr double REOPENED_WORK = 5e7;
+constexpr double REVISION_WORK = 2e7;
+constexpr int MOST_REVISIONS = 5;
+constexpr double CONSENSUS_WORK = 1e8;
+constexpr int WORK_A_NODE = 30;
+constexpr int HUGE_TREE = 1'000'000;
+constexpr int ANNEALING_CHAINS = 6;
 
-#define CLEAN 0.0
-#define NOISY 0.015
-#define VERY_NOISY 0.06
-#define REOPENED_WIDTH 4096
-#define ANY_WIDTH (1 << 18)
-#define FORESIGHT 24
+constexpr double CLEAN = 0.0;
+constexpr double NOISY = 0.015;
+constexpr double VERY_NOISY = 0.06;
+constexpr int REOPENED_WIDTH = 4096;
+constexpr int ANY_WIDTH = 1 << 18;
+constexpr int FORESIGHT = 24;
 
 /* Columns: noise, width, blue nodes scored, work, boldness. A width of 0 ends a table. */
-static const Beam clean_greedy[] = {{CLEAN, 1, 1}, {0}};
-static const Beam noisy_greedy[] = {{NOISY, 1, 1}, {0}};
-static const Beam quick_rungs[] = {{CLEAN, 8, 1, 2e6}, {CLEAN, 1, 8, 2e6}, {0}};
+static const Beam clean_greedy[] = {{CLEAN, 1, 1}, {}};
+static const Beam noisy_greedy[] = {{NOISY, 1, 1}, {}};
+static const Beam quick_rungs[] = {{CLEAN, 8, 1, 2e6}, {CLEAN, 1, 8, 2e6}, {}};
 static const Beam narrow_rungs[] = {
     {NOISY, 1, 8, 5e6},       {CLEAN, 64, 1, 1e7},
     {NOISY, 32, 1, 1e7},      {CLEAN, 16, 8, 2e7},
     {NOISY, 16, 8, 2e7},      {VERY_NOISY, 4, 16, 2e7},
     {VERY_NOISY, 64, 1, 2e7}, {CLEAN, 512, 1, 3e7},
-    {NOISY, 512, 1, 3e7},     {0},
+    {NOISY, 512, 1, 3e7},     {},
 };
 /* Each way of choosing the blue node solves problems that the others do not. */
 static const Beam wide_rungs[] = {
     {CLEAN, ANY_WIDTH, 1, 1e8, 4}, {CLEAN, ANY_WIDTH, 4, 2e8, 4},    {NOISY, ANY_WIDTH, 1, 8e7},
-    {CLEAN, ANY_WIDTH, 1, 8e8, 3}, {CLEAN, ANY_WIDTH, 16, 2.5e8, 2}, {0},
+    {CLEAN, ANY_WIDTH, 1, 8e8, 3}, {CLEAN, ANY_WIDTH, 16, 2.5e8, 2}, {},
 };
 /* Where dense merging suits the runs, these follow the quick rungs, and replace the wide ones. */
 static const Beam quick_dense_rungs[] = {{CLEAN, ANY_WIDTH, 1, 2e6, .dense = true},
                                          {CLEAN, ANY_WIDTH, FORESIGHT, 1e7, .dense = true},
-                                         {0}};
+                                         {}};
 static const Beam wide_dense_rungs[] = {
-    {CLEAN, ANY_WIDTH, FORESIGHT, 1e8, 3, .dense = true}, {NOISY, ANY_WIDTH, 1, 8e7}, {0}};
-static const Beam widest_dense_rung[] = {{CLEAN, ANY_WIDTH, FORESIGHT, 1e9, .dense = true}, {0}};
+    {CLEAN, ANY_WIDTH, FORESIGHT, 1e8, 3, .dense = true}, {NOISY, ANY_WIDTH, 1, 8e7}, {}};
+static const Beam widest_dense_rung[] = {{CLEAN, ANY_WIDTH, FORESIGHT, 1e9, .dense = true}, {}};
 
 typedef struct {
     const Dataset *runs;
@@ -86,7 +87,7 @@ typedef struct {
 /* Takes `dfa`. If that is NULL, or on an error, so is the contender's. */
 static Contender measure(Ladder *ladder, Dfa *dfa)
 {
-    Contender contender = {0};
+    Contender contender = {};
     if (dfa && !contender_measure(&contender, dfa, ladder->runs, &ladder->tree, &ladder->prior,
                                   &ladder->error))
         contender_clear(&contender);
@@ -249,7 +250,7 @@ static void anneal(Ladder *ladder)
          !runs_are_long(ladder)))
         return;
     unsigned chains = (unsigned)ceil(ANNEALING_CHAINS * ladder->options->effort);
-    Dfa *dfa = anneal_automaton(NULL, ladder->runs, chains, ladder->job, &ladder->error);
+    Dfa *dfa = anneal_automaton(nullptr, ladder->runs, chains, ladder->job, &ladder->error);
     consider(ladder, measure(ladder, dfa), "annealing");
 }
 

@@ -5,24 +5,24 @@
 #include "runs/spelling.h"
 #include "runs/split.h"
 
-#define HOLD_OUT_FOLDS 10
-#define FEWEST_TO_HOLD_OUT 50
+constexpr int HOLD_OUT_FOLDS = 10;
+constexpr int FEWEST_TO_HOLD_OUT = 50;
 /* More misjudged runs than this share are not wrong labels but a wrong kind of model. */
-#define MOST_SUSPECTS 0.1
-#define SUSPECTS_NOTED 100
-#define SUSPECTS_KEPT 10000
+constexpr double MOST_SUSPECTS = 0.1;
+constexpr int SUSPECTS_NOTED = 100;
+constexpr int SUSPECTS_KEPT = 10000;
 
 extern const Learner edsm_learner;
 
 static const whyseq_option edsm_options[] = {
     {"effort", WHYSEQ_OPTION_REAL, "X", "1", "Scales the search's work; 0 merges greedily only",
      offsetof(EdsmOptions, effort), 0, 1000},
-    {"tolerant", WHYSEQ_OPTION_FLAG, NULL, "true",
+    {"tolerant", WHYSEQ_OPTION_FLAG, nullptr, "true",
      "Take a few labels to be wrong if that gives a much smaller automaton",
      offsetof(EdsmOptions, tolerant)},
     {"states", WHYSEQ_OPTION_INTEGER, "N", "4096", "The most states", offsetof(EdsmOptions, states),
      1, 1e6},
-    {0},
+    {},
 };
 
 static int compare_places(const void *one, const void *other)
@@ -54,7 +54,7 @@ static void append_suspects(GString *text, const Dfa *dfa, const Dataset *runs, 
 static char *describe(const Finding *finding, const Dataset *runs, size_t most_suspects)
 {
     const Contender *best = &finding->best;
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     g_string_printf(text, "An automaton of %u state%s was found by %s.", best->dfa->state_count,
                     plural(best->dfa->state_count), finding->method);
     if (!finding->convincing)
@@ -76,7 +76,7 @@ static bool judge_held_out(const Training *training, const EdsmOptions *options,
         return true;
     g_autofree uint8_t *folds = split_into_folds(runs, HOLD_OUT_FOLDS, training->job->seed);
     g_autoptr(Dataset) rest = split_outside(runs, folds, 0);
-    g_auto(Finding) finding = {0};
+    g_auto(Finding) finding = {};
     if (!climb_ladder(rest, options, earlier, training->job, &finding, error))
         return false;
     g_autoptr(Model) model = automaton_model_new(&edsm_learner, finding.best.dfa, rest, "", error);
@@ -90,12 +90,12 @@ static bool judge_held_out(const Training *training, const EdsmOptions *options,
 
 static Model *train(const Training *training, whyseq_error **error)
 {
-    EdsmOptions options = {0};
-    g_auto(Finding) finding = {0};
+    EdsmOptions options = {};
+    g_auto(Finding) finding = {};
     if (!training_options(training, &edsm_learner, &options, error) ||
-        !climb_ladder(training->runs, &options, NULL, training->job, &finding, error) ||
+        !climb_ladder(training->runs, &options, nullptr, training->job, &finding, error) ||
         !judge_held_out(training, &options, &finding, error))
-        return NULL;
+        return nullptr;
     g_autofree char *brief = describe(&finding, training->runs, SUSPECTS_NOTED);
     job_note(training->job, "%s", brief);
     g_autofree char *note = describe(&finding, training->runs, SUSPECTS_KEPT);

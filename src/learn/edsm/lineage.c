@@ -62,7 +62,7 @@ Merger *lineage_walk(Lineage *lineage, int worker, size_t level, size_t index)
     if (!walker->merger && !walker->error)
         walker->merger = merger_new(lineage->tree, &lineage->evidence, &walker->error);
     if (!walker->merger)
-        return NULL;
+        return nullptr;
     size_t shared = redirect(lineage, &walker->path, level, index);
     Waypoint *path = (Waypoint *)walker->path.waypoints->data;
     merger_undo(walker->merger, path[shared].change_count);

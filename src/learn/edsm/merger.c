@@ -14,7 +14,7 @@ Merger *merger_new(const PrefixTree *tree, const Evidence *evidence, whyseq_erro
     merger->evidence = evidence;
     if (!prefix_tree_copy(&merger->tree, tree, error)) {
         g_free(merger);
-        return NULL;
+        return nullptr;
     }
     *last_state_cell(merger) = merger->last_state = ROOT;
     return merger;
@@ -168,7 +168,7 @@ ALWAYS_INLINE Tally fold(Merger *shared, Decision decision, bool keep_weights, b
     NodePair *top = merger.pending;
     *top++ = (NodePair){decision.target, tree->rows[decision.edge]};
     change(&merger, &tree->rows[decision.edge], decision.target);
-    Tally tally = {0};
+    Tally tally = {};
     for (size_t done = 0; merger.pending + done < top; done++) {
         size_t pending_count = top - merger.pending;
         if (G_UNLIKELY(merger.change_count + extra > merger.change_capacity ||

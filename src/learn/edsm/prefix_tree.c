@@ -1,9 +1,9 @@
 #include "learn/edsm/prefix_tree.h"
 
 /* Up to this many events, every node has a row. */
-#define TINY_ALPHABET 4
-#define STATE_EDGE_LIMIT (1 << 22)
-#define NODE_LIMIT 500000000U /* So that 32 bits can number the cells. */
+constexpr int TINY_ALPHABET = 4;
+constexpr int STATE_EDGE_LIMIT = 1 << 22;
+constexpr unsigned NODE_LIMIT = 500'000'000U; /* So that 32 bits can number the cells. */
 
 /* Marked failures count as stops only if every failing run is marked. */
 static bool failures_stop_runs(const Dataset *runs)

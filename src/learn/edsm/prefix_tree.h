@@ -21,8 +21,8 @@ static inline int16_t add_votes(int left, int right)
     return (int16_t)CLAMP(left + right, -INT16_MAX, INT16_MAX);
 }
 
-#define NO_NODE 0
-#define ROOT 1
+constexpr int NO_NODE = 0;
+constexpr int ROOT = 1;
 
 /* A run, cut where it was decided. */
 typedef struct {

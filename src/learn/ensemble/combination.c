@@ -97,7 +97,7 @@ Judgement combination_judge(const Combination *combination, Votes votes, size_t 
  * where few runs are bad, a member that learned nothing has nearly as much as the best. */
 static void fit_weights(Combination *combination, const Run *runs, Votes votes)
 {
-    double right[MOST_MEMBERS] = {0}, classes[2] = {0};
+    double right[MOST_MEMBERS] = {}, classes[2] = {};
     for (size_t run = 0; run < votes.run_count; run++) {
         if (!combination_can_judge(combination, votes, run))
             continue;
@@ -122,7 +122,7 @@ static void fit_weights(Combination *combination, const Run *runs, Votes votes)
 static double fit_threshold(const Combination *combination, const Run *runs, Votes votes)
 {
     /* The runs that a threshold at each level flags, wrongly and rightly. */
-    double alarms[LEVELS + 1] = {0}, caught[LEVELS + 1] = {0};
+    double alarms[LEVELS + 1] = {}, caught[LEVELS + 1] = {};
     for (size_t run = 0; run < votes.run_count; run++) {
         bool flagged;
         if (!combination_can_judge(combination, votes, run))

@@ -20,10 +20,10 @@ static const whyseq_option options_table[] = {
      "Any learners, each with its own settings after colons", offsetof(Options, members)},
     {"combine", WHYSEQ_OPTION_CHOICE, COMBINER_NAMES, "weighted", "How the members are combined",
      offsetof(Options, combiner)},
-    {"scores", WHYSEQ_OPTION_FLAG, NULL, "true",
+    {"scores", WHYSEQ_OPTION_FLAG, nullptr, "true",
      "Whether weighted adds scores; if not, it adds votes as the thesis does",
      offsetof(Options, by_score)},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -102,15 +102,15 @@ static Model *train(const Training *training, whyseq_error **error)
 {
     Options options;
     if (!training_options(training, &ensemble_learner, &options, error))
-        return NULL;
+        return nullptr;
     g_auto(GStrv) specs = g_strsplit(options.members, ",", 0);
     if (!check_members(specs, training->catalog, error))
-        return NULL;
+        return nullptr;
     Ensemble *ensemble = ensemble_new(training->runs->alphabet);
     g_autoptr(Model) model = &ensemble->model;
     ensemble->combination = (Combination){options.combiner, options.by_score, g_strv_length(specs),
                                           .bad_verdict = dataset_bad_verdict(training->runs)};
-    return fit(ensemble, specs, training, error) ? g_steal_pointer(&model) : NULL;
+    return fit(ensemble, specs, training, error) ? g_steal_pointer(&model) : nullptr;
 }
 
 static void predict(const Model *model, const Run *runs, size_t count, Judgement *judgements)
@@ -161,12 +161,12 @@ static Model *load(const json_t *json, const Loading *loading, whyseq_error **er
     Ensemble *ensemble = ensemble_new(loading->alphabet);
     g_autoptr(Model) model = &ensemble->model;
     if (!load_combination(json, &ensemble->combination, error))
-        return NULL;
+        return nullptr;
     for (size_t member = 0; member < ensemble->combination.count; member++) {
         const json_t *saved = json_array_get(json_object_get(json, "members"), member);
         ensemble->members[member] = model_load(saved, loading, error);
         if (!ensemble->members[member])
-            return NULL;
+            return nullptr;
     }
     choose_quoted(ensemble);
     return g_steal_pointer(&model);
@@ -193,7 +193,7 @@ static void explain(const Model *model, Explanation *explanation)
 static const Model *readable_part(const Model *model)
 {
     const Ensemble *ensemble = (const Ensemble *)model;
-    return ensemble->quoted < MOST_MEMBERS ? ensemble->members[ensemble->quoted] : NULL;
+    return ensemble->quoted < MOST_MEMBERS ? ensemble->members[ensemble->quoted] : nullptr;
 }
 
 const Learner ensemble_learner = {

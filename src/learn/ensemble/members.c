@@ -39,7 +39,7 @@ static Training training_of(const Team *team, size_t member, Job *job)
     return training;
 }
 
-static void train_member(void *context, size_t member, G_GNUC_UNUSED int worker)
+static void train_member(void *context, size_t member, [[maybe_unused]] int worker)
 {
     Team *team = context;
     Job job;
@@ -47,7 +47,7 @@ static void train_member(void *context, size_t member, G_GNUC_UNUSED int worker)
     team->members[member] = model_train(team->specs[member], &training, &team->failures[member]);
 }
 
-static void validate_member(void *context, size_t member, G_GNUC_UNUSED int worker)
+static void validate_member(void *context, size_t member, [[maybe_unused]] int worker)
 {
     Team *team = context;
     Job job;

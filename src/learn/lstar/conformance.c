@@ -1,17 +1,17 @@
 /* The ConformanceExaminer of examiners.h. */
 #include "learn/lstar/examiners.h"
 
-#define TESTS_AN_EDGE 300
-#define FEWEST_TESTS 20000
+constexpr int TESTS_AN_EDGE = 300;
+constexpr int FEWEST_TESTS = 20000;
 
 /* Batches start small, because the tests after a counterexample are wasted. */
-#define FIRST_BATCH 4
-#define LARGEST_BATCH 256
+constexpr int FIRST_BATCH = 4;
+constexpr int LARGEST_BATCH = 256;
 
 /* The mean lengths of walks. Short ones find most faults; a few long ones find counters. */
-#define SHORT_WALK 4
-#define LONG_WALK 24
-#define WALKS_TO_A_LONG_ONE 8
+constexpr int SHORT_WALK = 4;
+constexpr int LONG_WALK = 24;
+constexpr int WALKS_TO_A_LONG_ONE = 8;
 
 /* Whether each state can be left. Walks mostly avoid the others, which hide all that follows. */
 static bool *find_open_states(const Dfa *dfa)
@@ -33,7 +33,7 @@ static Event choose_event(Random *random, const Dfa *dfa, const bool *open, uint
 /* A uniform choice from the chain of separators that identifies the state. */
 static const Word *choose_suffix(Random *random, const Hypothesis *hypothesis, uint32_t state)
 {
-    const Word *suffix = NULL;
+    const Word *suffix = nullptr;
     uint32_t seen = 0;
     for (uint32_t index = hypothesis->states[state].last_separator; index != NO_SEPARATOR;) {
         const Separator *separator = hypothesis_separator(hypothesis, index);
@@ -49,7 +49,7 @@ static Word *make_test(ConformanceExaminer *tester, const bool *open)
     const Dfa *dfa = &tester->hypothesis->dfa;
     Random *random = &tester->random;
     uint32_t state = random_below(random, dfa->state_count);
-    Word *test = word_new(tester->hypothesis->states[state].access, NULL, 0);
+    Word *test = word_new(tester->hypothesis->states[state].access, nullptr, 0);
     uint32_t mean_length = random_below(random, WALKS_TO_A_LONG_ONE) ? SHORT_WALK : LONG_WALK;
     do {
         Event event = choose_event(random, dfa, open, state);
@@ -67,17 +67,17 @@ static void run_tests(ConformanceExaminer *tester, const bool *open, size_t coun
     g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (size_t index = 0; index < count; index++) {
         g_ptr_array_add(tests, make_test(tester, open));
-        questions_add(tester->questions, tests->pdata[index], NO_EVENT, NULL, 0);
+        questions_add(tester->questions, tests->pdata[index], NO_EVENT, nullptr, 0);
     }
     const uint8_t *verdicts = questions_ask(tester->questions);
-    Word *shortest = NULL;
+    Word *shortest = nullptr;
     for (size_t index = 0; verdicts && index < count; index++) {
         Word *test = tests->pdata[index];
         if (verdicts[index] != dfa->verdicts[dfa_walk(dfa, 0, word_events(test), test->len)] &&
             (!shortest || test->len < shortest->len))
             shortest = test;
     }
-    tester->counterexample = shortest ? g_array_ref(shortest) : NULL;
+    tester->counterexample = shortest ? g_array_ref(shortest) : nullptr;
 }
 
 static bool find_by_testing(Examiner *examiner, const Dfa *dfa, Query *counterexample)

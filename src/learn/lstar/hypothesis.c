@@ -1,7 +1,7 @@
 #include "learn/lstar/hypothesis.h"
 
 /* Keeps the table of a large alphabet within memory. */
-#define EDGE_LIMIT (1 << 24)
+constexpr int EDGE_LIMIT = 1 << 24;
 
 Word *word_new(const Word *prefix, const Event *events, size_t length)
 {

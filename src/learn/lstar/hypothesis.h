@@ -13,7 +13,7 @@ static inline const Event *word_events(const Word *word)
     return (const Event *)word->data;
 }
 
-#define NO_SEPARATOR UINT32_MAX
+constexpr uint32_t NO_SEPARATOR = UINT32_MAX;
 
 /* A suffix on which some states differ. The chain upwards from a state's last separator tells it
  * from every other state. */

@@ -7,15 +7,15 @@
 #include "model/automaton_model.h"
 #include "runs/split.h"
 
-#define MODEL_STATES 300
-#define MODEL_QUERIES 50000
-#define MODEL_STEPS 10000000
+constexpr int MODEL_STATES = 300;
+constexpr int MODEL_QUERIES = 50000;
+constexpr int MODEL_STEPS = 10'000'000;
 
 /* One fold validates the hypotheses, if there are runs enough to spare it. */
-#define FOLDS 5
-#define FEWEST_TO_SPLIT 100
+constexpr int FOLDS = 5;
+constexpr int FEWEST_TO_SPLIT = 100;
 
-#define REPAIR_CHAINS 4
+constexpr int REPAIR_CHAINS = 4;
 
 /* Keeps the hypothesis that is right on most of the validation runs. */
 typedef struct {
@@ -81,7 +81,7 @@ static Dataset *majority_runs(const Dataset *runs)
 {
     Dataset *distinct = dataset_view(runs);
     for (size_t first = 0, end = 0; first < runs->count; first = end) {
-        size_t counts[WHYSEQ_VERDICT_COUNT] = {0};
+        size_t counts[WHYSEQ_VERDICT_COUNT] = {};
         const Run *winner = &runs->runs[first];
         end = dataset_group_end(runs, first);
         for (const Run *run = winner; run < runs->runs + end; run++)
@@ -95,7 +95,7 @@ static Dataset *majority_runs(const Dataset *runs)
 static bool learn_from_records(Session *session, const Dataset *runs, whyseq_oracle_report *report,
                                whyseq_error **error)
 {
-    size_t counts[WHYSEQ_VERDICT_COUNT] = {0};
+    size_t counts[WHYSEQ_VERDICT_COUNT] = {};
     dataset_count_verdicts(runs, counts);
     /* Where runs only ever get blocked, the steps before an available one pass. */
     bool prefixes_pass = counts[WHYSEQ_BLOCKED] && !counts[WHYSEQ_FAIL];
@@ -103,7 +103,7 @@ static bool learn_from_records(Session *session, const Dataset *runs, whyseq_ora
     for (size_t index = 0; index < distinct->count; index++)
         if (!oracle_cache_teach(&session->cache, &distinct->runs[index], prefixes_pass, error))
             return false;
-    RecordExaminer records = record_examiner(distinct, NULL);
+    RecordExaminer records = record_examiner(distinct, nullptr);
     return session_learn(session, &records.examiner, report, error);
 }
 
@@ -144,12 +144,12 @@ static Model *learn_from_teacher(const Training *training, const LstarOptions *o
     session->observer = &selection;
     whyseq_oracle_report report;
     if (!learn_from_records(session, fitting, &report, error))
-        return NULL;
+        return nullptr;
     /* A hypothesis that fits and validates has earned the validation runs as well. */
     if (report.converged && selection.last_right == selection.best_right) {
-        session->observe = NULL;
+        session->observe = nullptr;
         if (!learn_from_records(session, runs, &report, error))
-            return NULL;
+            return nullptr;
         if (report.converged)
             keep(&selection, &session->hypothesis.dfa);
     }
@@ -159,7 +159,7 @@ static Model *learn_from_teacher(const Training *training, const LstarOptions *o
         repair(&selection, fitting, training->job);
     if (selection.error) {
         fail_with(error, g_steal_pointer(&selection.error));
-        return NULL;
+        return nullptr;
     }
     g_autofree char *note = describe(&report, &selection, &teacher, runs);
     job_note(training->job, "%s", note);
@@ -170,10 +170,10 @@ static Model *train(const Training *training, whyseq_error **error)
 {
     LstarOptions options = {.states = MODEL_STATES, .queries = MODEL_QUERIES, .steps = MODEL_STEPS};
     if (!training_options(training, &lstar_learner, &options, error))
-        return NULL;
+        return nullptr;
     if (g_str_has_prefix(options.teacher, lstar_learner.name)) {
         fail(error, WHYSEQ_ERROR_USAGE, "lstar cannot teach itself: try teacher=svm");
-        return NULL;
+        return nullptr;
     }
     const Dataset *runs = training->runs;
     g_autofree uint8_t *folds = split_into_folds(runs, FOLDS, training->job->seed);
@@ -186,10 +186,10 @@ static Model *train(const Training *training, whyseq_error **error)
     Training teaching = *training;
     teaching.runs = split ? outside : runs;
     teaching.job = &job;
-    teaching.held_out = NULL;
+    teaching.held_out = nullptr;
     g_autoptr(Model) teacher = model_train(options.teacher, &teaching, error);
     if (!teacher)
-        return NULL;
+        return nullptr;
     return learn_from_teacher(training, &options, teacher, teaching.runs, split ? inside : runs,
                               error);
 }

@@ -4,9 +4,9 @@
 #include "learn/lstar/session.h"
 #include "model/automaton_model.h"
 
-#define LIVE_STATES 10000
-#define LIVE_QUERIES 10000000
-#define LIVE_STEPS 1000000000
+constexpr int LIVE_STATES = 10000;
+constexpr int LIVE_QUERIES = 10'000'000;
+constexpr int LIVE_STEPS = 1'000'000'000;
 
 /* The hypothesis with each event renumbered as `map` says. */
 static Dfa *reorder_events(const Dfa *hypothesis, const Event *map, whyseq_error **error)
@@ -40,9 +40,10 @@ static whyseq_model *wrap_hypothesis(const Lesson *lesson, const Session *sessio
                                             "and stopped because %s.",
                                             report->queries, report->why);
     Dataset no_runs = {trained->alphabet};
-    trained->model = dfa ? automaton_model_new(&lstar_learner, dfa, &no_runs, note, error) : NULL;
+    trained->model =
+        dfa ? automaton_model_new(&lstar_learner, dfa, &no_runs, note, error) : nullptr;
     if (!trained->model)
-        return NULL;
+        return nullptr;
     trained->explanation = model_explain(trained->model);
     return g_steal_pointer(&trained);
 }
@@ -65,7 +66,7 @@ whyseq_model *lstar_take_lesson(const Lesson *lesson, whyseq_oracle_report *repo
 {
     LstarOptions options = {.states = LIVE_STATES, .queries = LIVE_QUERIES, .steps = LIVE_STEPS};
     if (!whyseq_settings_read(lesson->settings, lstar_options, &options, error))
-        return NULL;
+        return nullptr;
     size_t event_count = alphabet_size(lesson->alphabet);
     g_autofree EventTally *tallies = g_new0(EventTally, event_count + 1);
     g_autoptr(Session) session = session_new(lesson->oracle, event_count, &options, lesson->job);
@@ -76,11 +77,11 @@ whyseq_model *lstar_take_lesson(const Lesson *lesson, whyseq_oracle_report *repo
         record_examiner(lesson->known, lesson->examiner ? lesson->examiner : &tester.examiner);
     if (!recall_known_runs(session, lesson->known, error) ||
         !session_learn(session, &records.examiner, report, error))
-        return NULL;
+        return nullptr;
     if (!report->states) {
         fail(error, WHYSEQ_ERROR_LIMIT, "L* has no automaton yet because %s: allow it more",
              report->why);
-        return NULL;
+        return nullptr;
     }
     return wrap_hypothesis(lesson, session, report, error);
 }

@@ -1,14 +1,14 @@
 #include "learn/lstar/questions.h"
 
 /* A batch is sent once it holds this much, which bounds its memory and the wait for a stop. */
-#define BATCH_EVENTS (1 << 18)
-#define BATCH_QUERIES 2048
+constexpr int BATCH_EVENTS = 1 << 18;
+constexpr int BATCH_QUERIES = 2048;
 
 Questions questions_new(Oracle *oracle)
 {
     return (Questions){.oracle = oracle,
                        .queries = g_array_new(false, false, sizeof(Query)),
-                       .events = word_new(NULL, NULL, 0),
+                       .events = word_new(nullptr, nullptr, 0),
                        .scratch = g_byte_array_sized_new(1), /* So that its data is not NULL. */
                        .verdicts = g_byte_array_new()};
 }
@@ -68,7 +68,7 @@ const uint8_t *questions_ask(Questions *questions)
     if (questions->queries->len)
         send_batch(questions);
     questions->asked = true;
-    return questions->unanswered ? NULL : questions->verdicts->data;
+    return questions->unanswered ? nullptr : questions->verdicts->data;
 }
 
 whyseq_verdict questions_ask_one(Questions *questions, const Word *prefix, const Event *suffix,

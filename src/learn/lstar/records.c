@@ -25,7 +25,7 @@ static bool find_in_records(Examiner *examiner, const Dfa *hypothesis, Query *co
                       counterexample))
             return true;
     }
-    *counterexample = (Query){0};
+    *counterexample = (Query){};
     return records->next &&
            records->next->find_counterexample(records->next, hypothesis, counterexample);
 }
@@ -33,7 +33,7 @@ static bool find_in_records(Examiner *examiner, const Dfa *hypothesis, Query *co
 RecordExaminer record_examiner(const Dataset *runs, Examiner *next)
 {
     return (RecordExaminer){.examiner = {find_in_records},
-                            .runs = runs ? runs->runs : NULL,
+                            .runs = runs ? runs->runs : nullptr,
                             .count = runs ? runs->count : 0,
                             .next = next};
 }

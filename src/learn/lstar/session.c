@@ -1,29 +1,29 @@
 #include "learn/lstar/session.h"
 
 /* How many counterexamples in a row may teach nothing. Recorded runs can contradict each other. */
-#define PATIENCE 10000
+constexpr int PATIENCE = 10000;
 
 const whyseq_option lstar_options[] = {
     {"teacher", WHYSEQ_OPTION_TEXT, "LEARNER", "svm", "The learner whose model answers the queries",
      offsetof(LstarOptions, teacher)},
     {"method", WHYSEQ_OPTION_CHOICE, "tree|table", "tree",
      "A discrimination tree, or Angluin's observation table", offsetof(LstarOptions, method)},
-    {"repair", WHYSEQ_OPTION_FLAG, NULL, "true",
+    {"repair", WHYSEQ_OPTION_FLAG, nullptr, "true",
      "Also try an early hypothesis whose edges are corrected by the recorded runs",
      offsetof(LstarOptions, repair)},
-    {"states", WHYSEQ_OPTION_INTEGER, "N", NULL,
+    {"states", WHYSEQ_OPTION_INTEGER, "N", nullptr,
      "The most states (300 from a model, 10000 from a live system)", offsetof(LstarOptions, states),
      1, 1e6},
-    {"queries", WHYSEQ_OPTION_INTEGER, "N", NULL,
+    {"queries", WHYSEQ_OPTION_INTEGER, "N", nullptr,
      "The most queries (50000 to a model, 10 million to a live system)",
      offsetof(LstarOptions, queries), 1, 1e9},
-    {"steps", WHYSEQ_OPTION_INTEGER, "N", NULL,
+    {"steps", WHYSEQ_OPTION_INTEGER, "N", nullptr,
      "The most events in all queries (10 million to a model, a billion to a live system)",
      offsetof(LstarOptions, steps), 1, 1e15},
-    {"tests", WHYSEQ_OPTION_INTEGER, "N", NULL,
+    {"tests", WHYSEQ_OPTION_INTEGER, "N", nullptr,
      "The random tests that a live system's automaton must pass (300 an edge, at least 20000)",
      offsetof(LstarOptions, tests), 1, 1e9},
-    {0},
+    {},
 };
 
 Session *session_new(Oracle *oracle, size_t event_count, const LstarOptions *options,
@@ -66,8 +66,8 @@ static bool use_counterexample(Session *session, const Query *found)
     Run record = {found->events, found->length, found->step, found->verdict};
     if (!oracle_cache_teach(&session->cache, &record, false, &session->questions.error))
         return false;
-    g_autoptr(GArray) word = word_new(NULL, found->events, found->length);
-    whyseq_verdict verdict = questions_ask_one(&session->questions, word, NULL, 0);
+    g_autoptr(GArray) word = word_new(nullptr, found->events, found->length);
+    whyseq_verdict verdict = questions_ask_one(&session->questions, word, nullptr, 0);
     if (!verdict)
         return false;
     for (uint32_t before = 0; before < dfa->state_count;) {
@@ -90,7 +90,7 @@ static const char *examine_and_refine(Session *session, Examiner *examiner)
             return "the counterexamples contradict earlier answers";
         if (job_should_stop(session->counter.job))
             return "it was told to stop";
-        Query found = {0};
+        Query found = {};
         session->rounds += !fruitless;
         if (!examiner->find_counterexample(examiner, dfa, &found))
             return session->counter.spent;

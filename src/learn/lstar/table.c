@@ -2,9 +2,10 @@
 #include "automata/state_set.h"
 #include "learn/lstar/method.h"
 
-#define LOWER 0 /* The `first_child` of a row in the lower part. */
-#define ROW_LIMIT (1 << 21)
-#define WORD_EVENT_LIMIT (1 << 27) /* On the words of the rows that one counterexample adds. */
+constexpr int LOWER = 0; /* The `first_child` of a row in the lower part. */
+constexpr int ROW_LIMIT = 1 << 21;
+constexpr int WORD_EVENT_LIMIT = 1
+                                 << 27; /* On the words of the rows that one counterexample adds. */
 
 typedef struct {
     Word *word;
@@ -63,7 +64,7 @@ static bool fill_cells(ObservationTable *table)
                           suffix->len);
         }
     }
-    const uint8_t *verdicts = complete ? NULL : questions_ask(table->method.questions);
+    const uint8_t *verdicts = complete ? nullptr : questions_ask(table->method.questions);
     for (uint32_t index = 0; verdicts && index < table->rows->len; index++) {
         GByteArray *cells = row_at(table, index)->cells;
         uint32_t missing = columns - cells->len;
@@ -121,7 +122,7 @@ static bool find_inconsistency(ObservationTable *table)
             while (left->cells->data[column] == right->cells->data[column])
                 column++;
             const Word *rest = hypothesis_separator(hypothesis, column)->suffix;
-            Word *suffix = word_new(NULL, word_events(rest), rest->len);
+            Word *suffix = word_new(nullptr, word_events(rest), rest->len);
             hypothesis_add_separator(hypothesis, g_array_prepend_vals(suffix, &(Event){event}, 1),
                                      hypothesis->separators->len - 1);
             return true;
@@ -163,7 +164,7 @@ static bool close_table(Method *method)
 }
 
 static bool refine_table(Method *method, const Word *counterexample,
-                         G_GNUC_UNUSED whyseq_verdict verdict)
+                         [[maybe_unused]] whyseq_verdict verdict)
 {
     ObservationTable *table = (ObservationTable *)method;
     /* The rows' words together grow with the square of the counterexample's length. */
@@ -200,8 +201,8 @@ Method *observation_table_new(Hypothesis *hypothesis, Questions *questions)
                            .rows = g_array_new(false, false, sizeof(Row)),
                            .upper = g_array_new(false, false, sizeof(uint32_t)),
                            .representatives = g_array_new(false, false, sizeof(uint32_t))};
-    hypothesis_add_separator(hypothesis, word_new(NULL, NULL, 0), NO_SEPARATOR);
-    add_row(table, word_new(NULL, NULL, 0));
+    hypothesis_add_separator(hypothesis, word_new(nullptr, nullptr, 0), NO_SEPARATOR);
+    add_row(table, word_new(nullptr, nullptr, 0));
     move_up(table, 0);
     return &table->method;
 }

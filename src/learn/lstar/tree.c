@@ -3,8 +3,8 @@
 #include "learn/lstar/method.h"
 
 /* A branch of an inner node leads nowhere yet, to another inner node, or to a state. */
-#define NO_BRANCH 0
-#define LEAF 0x80000000U
+constexpr int NO_BRANCH = 0;
+constexpr unsigned LEAF = 0x80000000U;
 
 typedef struct {
     uint32_t branches[WHYSEQ_VERDICT_COUNT];
@@ -111,10 +111,10 @@ static bool close_tree(Method *method)
 {
     Tree *tree = (Tree *)method;
     if (!method->hypothesis->dfa.state_count) {
-        whyseq_verdict verdict = questions_ask_one(method->questions, NULL, NULL, 0);
+        whyseq_verdict verdict = questions_ask_one(method->questions, nullptr, nullptr, 0);
         if (!verdict)
             return false;
-        add_leaf(tree, 0, verdict, word_new(NULL, NULL, 0), verdict);
+        add_leaf(tree, 0, verdict, word_new(nullptr, nullptr, 0), verdict);
     }
     while (tree->sifting->len)
         if (!sift_one_level(tree))
@@ -170,7 +170,7 @@ static bool refine_tree(Method *method, const Word *counterexample, whyseq_verdi
     }
     /* A teacher that lets a run go on after a blocked step describes no automaton of ours. */
     if (dfa->verdicts[state_after] != WHYSEQ_BLOCKED)
-        split_leaf((Tree *)method, state_after, word_new(NULL, events + after, length - after),
+        split_leaf((Tree *)method, state_after, word_new(nullptr, events + after, length - after),
                    verdict_after);
     return true;
 }
@@ -191,6 +191,6 @@ Method *discrimination_tree_new(Hypothesis *hypothesis, Questions *questions)
                    .forks = g_array_new(false, true, sizeof(Fork)),
                    .sifting = g_array_new(false, false, sizeof(Sifting)),
                    .arrived = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
-    add_fork(tree, word_new(NULL, NULL, 0), NO_SEPARATOR);
+    add_fork(tree, word_new(nullptr, nullptr, 0), NO_SEPARATOR);
     return &tree->method;
 }

@@ -11,7 +11,7 @@ enum {
 };
 
 /* An epoch gains if it leaves less than this share of the least loss so far. */
-#define GAINFUL_SHARE 0.999
+constexpr double GAINFUL_SHARE = 0.999;
 
 typedef struct {
     const Course *course;
@@ -118,7 +118,7 @@ static bool train_while_improving(Descent *descent, float *best)
          epoch++) {
         job_progress(job, "training the network", (double)epoch / (double)schedule->epochs);
         train_epoch(descent, (float)schedule->rate);
-        double loss = validate(descent, NULL);
+        double loss = validate(descent, nullptr);
         waited = loss < GAINFUL_SHARE * least ? 0 : waited + 1;
         if (loss < least) {
             least = loss;

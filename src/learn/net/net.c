@@ -39,11 +39,11 @@ static const whyseq_option options_table[] = {
     {"scale", WHYSEQ_OPTION_CHOICE, SCALE_NAMES, "root", "How columns are scaled", AT(scale)},
     {"weight", WHYSEQ_OPTION_REAL, "W", "1", "How many passing runs a bad run counts for",
      AT(schedule.bad_weight), 1e-6, 1e6},
-    {"balance", WHYSEQ_OPTION_FLAG, NULL, "false", "Give both classes the same total weight",
+    {"balance", WHYSEQ_OPTION_FLAG, nullptr, "false", "Give both classes the same total weight",
      AT(balance)},
     {"columns", WHYSEQ_OPTION_INTEGER, "N", "4096", "The most feature columns to keep", AT(columns),
      1, MOST_COLUMNS},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -92,7 +92,7 @@ typedef struct {
     whyseq_error *failures[EXAMPLE_FOLDS];
 } Folds;
 
-static void train_fold(void *context, size_t fold, G_GNUC_UNUSED int worker)
+static void train_fold(void *context, size_t fold, [[maybe_unused]] int worker)
 {
     Folds *folds = context;
     descend(&folds->course, fold, parameters_of(folds->net, fold), folds->logits,
@@ -139,16 +139,16 @@ static bool fit(Net *net, Options options, const Examples *examples, const Train
 
 static Model *train(const Training *training, whyseq_error **error)
 {
-    Options options = {0};
+    Options options = {};
     if (!training_options(training, &net_learner, &options, error))
-        return NULL;
+        return nullptr;
     ExampleOptions wanted = {options.scale, options.columns};
     g_autoptr(Examples) examples =
         examples_new(training->runs, training->settings, &wanted, training->job, error);
     Net *net = net_new(training->runs->alphabet);
     g_autoptr(Model) model = &net->model;
     if (!examples || !fit(net, options, examples, training, error))
-        return NULL;
+        return nullptr;
     net->map = g_steal_pointer(&examples->map);
     return g_steal_pointer(&model);
 }
@@ -161,7 +161,7 @@ static void predict(const Model *model, const Run *runs, size_t count, Judgement
     g_autofree float *vectors = g_new(float, MIN(BATCH, count) * net->map->width);
     for (size_t start = 0; start < count; start += BATCH) {
         size_t rows = MIN(BATCH, count - start);
-        float sums[BATCH] = {0};
+        float sums[BATCH] = {};
         feature_map_apply(net->map, profile, runs + start, rows, vectors);
         for (size_t network = 0; network < net->network_count; network++) {
             pass_forward(pass, parameters_of(net, network), vectors, rows);
@@ -188,7 +188,8 @@ static bool load_networks(const json_t *json, Net *net, whyseq_error **error)
     const json_t *blocked = json_object_get(json, "blocked");
     int64_t count;
     net->layers = g_strdup(json_string_value(json_object_get(json, "layers")));
-    if (!net->layers || !architecture_parse(net->layers, net->map->width, &net->architecture, NULL))
+    if (!net->layers ||
+        !architecture_parse(net->layers, net->map->width, &net->architecture, nullptr))
         return fail_field(error, "layers");
     if (!json_is_boolean(blocked))
         return fail_field(error, "blocked");
@@ -208,7 +209,7 @@ static Model *load(const json_t *json, const Loading *loading, whyseq_error **er
     g_autoptr(Model) model = &net->model;
     net->map = feature_map_load(json_object_get(json, "features"), alphabet_size(loading->alphabet),
                                 error);
-    return net->map && load_networks(json, net, error) ? g_steal_pointer(&model) : NULL;
+    return net->map && load_networks(json, net, error) ? g_steal_pointer(&model) : nullptr;
 }
 
 static void explain(const Model *model, Explanation *explanation)

@@ -7,7 +7,7 @@
 #include "base/vector.h"
 
 /* The slope below 0. With none, a unit can die, and a layer of three cannot spare one. */
-#define LEAK 0.1F
+constexpr float LEAK = 0.1F;
 
 static void add_layer(Architecture *architecture, size_t *inputs, size_t units)
 {
@@ -20,12 +20,12 @@ static void add_layer(Architecture *architecture, size_t *inputs, size_t units)
 bool architecture_parse(const char *hidden, size_t inputs, Architecture *architecture,
                         whyseq_error **error)
 {
-    *architecture = (Architecture){0};
+    *architecture = (Architecture){};
     g_auto(GStrv) sizes = g_strsplit_set(hidden, ",-", 0);
     bool valid = sizes[0] && g_strv_length(sizes) <= MOST_HIDDEN_LAYERS;
     for (char **size = sizes; valid && *size && strcmp(hidden, "0") != 0; size++) {
         guint64 units;
-        valid = g_ascii_string_to_unsigned(*size, 10, 1, MOST_UNITS, &units, NULL);
+        valid = g_ascii_string_to_unsigned(*size, 10, 1, MOST_UNITS, &units, nullptr);
         if (valid)
             add_layer(architecture, &inputs, units);
     }

@@ -10,10 +10,10 @@ typedef struct {
 static const whyseq_option options[] = {
     {"networks", WHYSEQ_OPTION_INTEGER, "N", "1", "Networks to train and average",
      offsetof(Options, networks), 1, MOST_NETWORKS},
-    {"width", WHYSEQ_OPTION_INTEGER, "N", NULL,
+    {"width", WHYSEQ_OPTION_INTEGER, "N", nullptr,
      "Units in the state, rounded up to a multiple of 16 (default: by the number of events)",
      offsetof(Options, regimen.width), 1, WIDEST_GRU},
-    {"epochs", WHYSEQ_OPTION_INTEGER, "N", NULL,
+    {"epochs", WHYSEQ_OPTION_INTEGER, "N", nullptr,
      "Passes over the runs (default: 60, and fewer for large data)",
      offsetof(Options, regimen.epochs), 1, 1e6},
     {"rate", WHYSEQ_OPTION_REAL, "X", G_STRINGIFY(USUAL_RATE), "Peak learning rate",
@@ -23,7 +23,7 @@ static const whyseq_option options[] = {
     {"dropout", WHYSEQ_OPTION_REAL, "X", G_STRINGIFY(USUAL_DROPOUT),
      "Share of the state that is hidden at each training step", offsetof(Options, regimen.dropout),
      0, 0.9},
-    {NULL},
+    {nullptr},
 };
 
 extern const Learner recurrent_learner;
@@ -45,13 +45,13 @@ static Model *recurrent_train(const Training *training, whyseq_error **error)
 {
     Options chosen = {.regimen.effort = 1};
     if (!training_options(training, &recurrent_learner, &chosen, error))
-        return NULL;
+        return nullptr;
     Committee *committee = committee_new(training->runs->alphabet);
     g_autoptr(Model) model = &committee->model;
     committee->meaning = meaning_of(training->runs);
     if (!committee_train(committee, training->runs, (size_t)chosen.networks, chosen.regimen,
                          training->job, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&model);
 }
 
@@ -64,7 +64,7 @@ static Model *recurrent_load(const json_t *json, const Loading *loading, whyseq_
 {
     Committee *committee = committee_new(loading->alphabet);
     g_autoptr(Model) model = &committee->model;
-    return committee_load(committee, json, error) ? g_steal_pointer(&model) : NULL;
+    return committee_load(committee, json, error) ? g_steal_pointer(&model) : nullptr;
 }
 
 static void recurrent_explain(const Model *model, Explanation *explanation)

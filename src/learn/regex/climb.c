@@ -4,16 +4,16 @@
 
 #include "automata/state_set.h"
 
-#define FRONTIER_SIZE 32
+constexpr int FRONTIER_SIZE = 32;
 /* How many events a gap tries to exclude. */
-#define MOST_SUSPECTS 16
+constexpr int MOST_SUSPECTS = 16;
 /* Longer expressions are first cut down by the cheap rewrites alone. */
-#define LONGEST_REFINED 10
+constexpr int LONGEST_REFINED = 10;
 /* Of a longer run only a stretch is the seed. With no mark, probes of a few events find where. */
-#define LONGEST_SEED 48
-#define STRETCH_LENGTH 24
-#define PROBE_LENGTH 3
-#define MOST_PROBES 256
+constexpr int LONGEST_SEED = 48;
+constexpr int STRETCH_LENGTH = 24;
+constexpr int PROBE_LENGTH = 3;
+constexpr int MOST_PROBES = 256;
 
 typedef struct {
     const Quest *quest;
@@ -131,7 +131,7 @@ static void widen(Climber *climber, unsigned index)
     Item anything = item_new(ITEM_GAP, NO_EVENT);
     try_rewrite(climber, 0, index, &anything);
     try_rewrite(climber, index, index + 1, &anything);
-    try_rewrite(climber, index, climber->parent.expression.length, NULL);
+    try_rewrite(climber, index, climber->parent.expression.length, nullptr);
 }
 
 /* These give the gaps that no seed has an event for, and those that exclude several events. */
@@ -141,7 +141,7 @@ static void refine_gaps(Climber *climber, unsigned index)
     Item anything = item_new(ITEM_GAP, NO_EVENT);
     if (items[index].kind == ITEM_GAP)
         try_exclusions(climber, index, index + 1, &items[index], NO_EVENT);
-    try_rewrite(climber, index, index + 1, NULL);
+    try_rewrite(climber, index, index + 1, nullptr);
     if (items[index].kind == ITEM_EVENT && (index == 0 || items[index - 1].kind == ITEM_EVENT)) {
         try_rewrite(climber, index, index, &anything);
         try_exclusions(climber, index, index, &anything, NO_EVENT);
@@ -251,6 +251,6 @@ Expression seed_from_run(const Run *run, const Quest *quest, uint64_t *work)
         return anywhere(run->events + end - STRETCH_LENGTH, STRETCH_LENGTH);
     }
     Expression seed = anywhere(run->events, length);
-    expression_splice(&seed, 0, 1, NULL);
+    expression_splice(&seed, 0, 1, nullptr);
     return seed;
 }

@@ -2,9 +2,9 @@
 
 #include "base/vector.h"
 
-#define USUAL_PLACES ((size_t)1 << 20)
+constexpr size_t USUAL_PLACES = (size_t)1 << 20;
 /* Of all the streams together. */
-#define MOST_BITS ((size_t)1 << 31)
+constexpr size_t MOST_BITS = (size_t)1 << 31;
 
 /* The streams that follow those of the events. */
 enum {
@@ -88,7 +88,7 @@ static void add_run(Corpus *corpus, const Placement *placement, bool is_bad, boo
 
 Corpus *corpus_new(const Dataset *runs, whyseq_verdict verdict, bool prefixes, whyseq_error **error)
 {
-    uint32_t used[LANES] = {0};
+    uint32_t used[LANES] = {};
     g_autoptr(Corpus) corpus = g_new0(Corpus, 1);
     g_autoptr(GArray) placements = place_runs(runs, verdict, prefixes, used, &corpus->left_out);
     corpus->bad_runs = g_array_new(false, false, sizeof(BadRun));
@@ -98,7 +98,7 @@ Corpus *corpus_new(const Dataset *runs, whyseq_verdict verdict, bool prefixes, w
     corpus->streams = allocate_large((extra + EXTRA_STREAMS) * corpus->block_count, sizeof(Bits),
                                      "the runs as bits", error);
     if (!corpus->streams)
-        return NULL;
+        return nullptr;
     corpus->nothing = stream_of(corpus, extra + NOTHING);
     corpus->steps = stream_of(corpus, extra + STEPS);
     corpus->starts = stream_of(corpus, extra + STARTS);
@@ -122,7 +122,7 @@ void corpus_free(Corpus *corpus)
 
 ALWAYS_INLINE void take_event(size_t count, const Bits *event, Bits *restrict places)
 {
-    uint64_t carries[LANES] = {0};
+    uint64_t carries[LANES] = {};
     for (size_t block = 0; block < count; block++)
 #pragma omp simd
         for (int lane = 0; lane < LANES; lane++) {
@@ -136,7 +136,7 @@ ALWAYS_INLINE void take_event(size_t count, const Bits *event, Bits *restrict pl
 ALWAYS_INLINE void take_any_number(size_t count, const Bits *allowed,
                                    const Bits *const excluded[MAX_EXCLUDED], Bits *restrict places)
 {
-    uint64_t carries[LANES] = {0};
+    uint64_t carries[LANES] = {};
     for (size_t block = 0; block < count; block++)
 #pragma omp simd
         for (int lane = 0; lane < LANES; lane++) {
@@ -178,7 +178,7 @@ void corpus_match(const Corpus *corpus, const Expression *expression, Bits *matc
 
 VECTORISED static MatchCounts count(const Corpus *corpus, const Bits *matched, const Bits *covered)
 {
-    MatchCounts counts = {0};
+    MatchCounts counts = {};
     for (size_t block = 0; block < corpus->block_count; block++)
         for (int lane = 0; lane < LANES; lane++) {
             uint64_t fresh = matched[block].lanes[lane] & ~covered[block].lanes[lane];

@@ -7,7 +7,7 @@
 #include "learn/regex/expression.h"
 #include "runs/dataset.h"
 
-#define LANES 8
+constexpr int LANES = 8;
 
 /* A lane holds whole runs, so lanes share no carries. */
 typedef struct {

@@ -41,7 +41,7 @@ Item gap_toggle(const Item *gap, Event event)
 
 void expression_splice(Expression *expression, unsigned first, unsigned end, const Item *item)
 {
-    unsigned new_end = first + (item != NULL);
+    unsigned new_end = first + (item != nullptr);
     memmove(expression->items + new_end, expression->items + end,
             (expression->length - end) * sizeof(Item));
     expression->length = expression->length - end + new_end;

@@ -5,8 +5,8 @@
 #include "automata/regex.h"
 
 /* So that the places in an expression, its end included, are the bits of one word. */
-#define MAX_ITEMS 63
-#define MAX_EXCLUDED 4
+constexpr int MAX_ITEMS = 63;
+constexpr int MAX_EXCLUDED = 4;
 
 typedef enum {
     ITEM_EVENT,  /* e */

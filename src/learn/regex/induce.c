@@ -3,14 +3,14 @@
 #include "automata/state_set.h"
 #include "base/compare.h"
 
-#define SEEDS_IN_A_ROUND 8
-#define MOST_SEEDS_ALIKE 3
-#define MOST_BARREN_ROUNDS 4
+constexpr int SEEDS_IN_A_ROUND = 8;
+constexpr int MOST_SEEDS_ALIKE = 3;
+constexpr int MOST_BARREN_ROUNDS = 4;
 /* Blocks matched at an effort of 1: a few seconds of one core. */
-#define WORK_LIMIT 2e9
-#define FEWEST_CLIMBS 64
+constexpr double WORK_LIMIT = 2e9;
+constexpr int FEWEST_CLIMBS = 64;
 /* With fewer bad runs, even an expression that explains just one is kept. */
-#define MANY_RUNS 20
+constexpr int MANY_RUNS = 20;
 
 /* Expressions that make hardly a mistake are taken first, as a loose one would hide them. */
 static const double penalties[] = {4, 1};
@@ -63,7 +63,7 @@ static size_t pick_seeds(Induction *induction)
     return count;
 }
 
-static void climb_from_seed(void *context, size_t index, G_GNUC_UNUSED int worker)
+static void climb_from_seed(void *context, size_t index, [[maybe_unused]] int worker)
 {
     Induction *induction = context;
     uint64_t work = 0;
@@ -179,7 +179,7 @@ GArray *induce_expressions(const Dataset *runs, whyseq_verdict verdict, const Re
         return g_array_new(false, false, sizeof(Expression));
     g_autoptr(Corpus) corpus = corpus_new(runs, verdict, options->prefixes, error);
     if (!corpus)
-        return NULL;
+        return nullptr;
     if (corpus->left_out)
         job_note(
             job,

@@ -3,7 +3,7 @@
 
 #include "learn/regex/climb.h"
 
-#define MOST_EXPRESSIONS 512
+constexpr int MOST_EXPRESSIONS = 512;
 
 /* At most that many Expressions for the runs with `verdict`. */
 GArray *induce_expressions(const Dataset *runs, whyseq_verdict verdict, const RegexOptions *options,

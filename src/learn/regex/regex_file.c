@@ -78,16 +78,16 @@ Model *regex_model_load(const json_t *json, const Loading *loading, whyseq_error
     const json_t *rules = json_object_get(json, "expressions");
     if (!json_is_array(rules) || json_array_size(rules) > 2 * MOST_EXPRESSIONS) {
         fail_field(error, "expressions");
-        return NULL;
+        return nullptr;
     }
     RegexModel *model = regex_model_new(loading->alphabet, json_array_size(rules));
     g_autoptr(Model) owner = &model->base;
     double miss_chance;
     if (!load_share(json, "miss_chance", &miss_chance, error))
-        return NULL;
+        return nullptr;
     model->miss_chance = miss_chance;
     for (size_t rule = 0; rule < model->rule_count; rule++)
         if (!load_rule(json_array_get(rules, rule), loading->alphabet, &model->rules[rule], error))
-            return NULL;
-    return regex_model_index(model, error) ? g_steal_pointer(&owner) : NULL;
+            return nullptr;
+    return regex_model_index(model, error) ? g_steal_pointer(&owner) : nullptr;
 }

@@ -4,18 +4,18 @@
 #include "model/machine.h"
 
 static const whyseq_option options[] = {
-    {"prefixes", WHYSEQ_OPTION_FLAG, NULL, "true",
+    {"prefixes", WHYSEQ_OPTION_FLAG, nullptr, "true",
      "Count the steps before a marked step as a passing run", offsetof(RegexOptions, prefixes)},
-    {"widen", WHYSEQ_OPTION_FLAG, NULL, "true", "Rewrite in more ways than the paper's two",
+    {"widen", WHYSEQ_OPTION_FLAG, nullptr, "true", "Rewrite in more ways than the paper's two",
      offsetof(RegexOptions, widen)},
-    {"prune", WHYSEQ_OPTION_FLAG, NULL, "true",
+    {"prune", WHYSEQ_OPTION_FLAG, nullptr, "true",
      "Keep only the expressions that lower the training error", offsetof(RegexOptions, prune)},
     {"plateau", WHYSEQ_OPTION_INTEGER, "N", "12",
      "End a climb after rewriting N expressions with no gain", offsetof(RegexOptions, plateau), 1,
      1000000},
     {"effort", WHYSEQ_OPTION_REAL, "X", "1", "Scales the budget of the search",
      offsetof(RegexOptions, effort), 0.001, 1000},
-    {NULL},
+    {nullptr},
 };
 
 static void record_match(RuleSummary *summary, const Run *run, uint32_t step)
@@ -62,14 +62,14 @@ static Model *train(const Training *training, whyseq_error **error)
 {
     RegexOptions chosen;
     if (!training_options(training, &regex_learner, &chosen, error))
-        return NULL;
+        return nullptr;
     const Dataset *runs = training->runs;
     g_autoptr(GArray) blocking =
         induce_expressions(runs, WHYSEQ_BLOCKED, &chosen, training->job, error);
     g_autoptr(GArray) failing =
-        blocking ? induce_expressions(runs, WHYSEQ_FAIL, &chosen, training->job, error) : NULL;
+        blocking ? induce_expressions(runs, WHYSEQ_FAIL, &chosen, training->job, error) : nullptr;
     if (!failing)
-        return NULL;
+        return nullptr;
     RegexModel *model = regex_model_new(runs->alphabet, blocking->len + failing->len);
     g_autoptr(Model) owner = &model->base;
     for (size_t rule = 0; rule < model->rule_count; rule++) {
@@ -80,7 +80,7 @@ static Model *train(const Training *training, whyseq_error **error)
         model->rules[rule].summary.verdict = blocks ? WHYSEQ_BLOCKED : WHYSEQ_FAIL;
     }
     if (!regex_model_index(model, error))
-        return NULL;
+        return nullptr;
     gather_evidence(model, training);
     return g_steal_pointer(&owner);
 }
@@ -92,7 +92,7 @@ static void explain(const Model *base, Explanation *explanation)
         const Expression *expression = &model->rules[rule].expression;
         RuleSummary summary = model->rules[rule].summary;
         bool blocks = summary.verdict == WHYSEQ_BLOCKED;
-        g_autoptr(GString) sentence = g_string_new(NULL);
+        g_autoptr(GString) sentence = g_string_new(nullptr);
         g_string_printf(sentence, "a run %s when it matches ", blocks ? "is blocked" : "fails");
         expression_append(sentence, expression, base->alphabet);
         summary.sentence = sentence->str;
@@ -112,10 +112,11 @@ static Dfa *automaton(const Model *base, int32_t rule, size_t state_limit, whyse
     g_autoptr(Model) owner = &single->base;
     const RegexRule *original = &((const RegexModel *)base)->rules[rule];
     single->rules[0] = (RegexRule){original->expression, {.verdict = original->summary.verdict}};
-    return regex_model_index(single, error) ? stepper_automaton(owner, state_limit, error) : NULL;
+    return regex_model_index(single, error) ? stepper_automaton(owner, state_limit, error)
+                                            : nullptr;
 }
 
-static bool write_regex(const Model *base, GString *text, G_GNUC_UNUSED whyseq_error **error)
+static bool write_regex(const Model *base, GString *text, [[maybe_unused]] whyseq_error **error)
 {
     const RegexModel *model = (const RegexModel *)base;
     g_autoptr(RegexPool) pool = regex_pool_new(alphabet_size(base->alphabet));

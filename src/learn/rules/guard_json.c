@@ -59,7 +59,7 @@ static const json_t *field_array(const json_t *object, const char *key, size_t l
     if (json_is_array(array) && json_array_size(array) <= longest)
         return array;
     fail_field(error, key);
-    return NULL;
+    return nullptr;
 }
 
 static bool load_operation(const json_t *object, const char *key, const Register *target,
@@ -168,18 +168,18 @@ GuardSet *guard_set_load(const json_t *json, size_t event_count, whyseq_error **
     const json_t *guards = field_array(json, "guards", INT32_MAX, error);
     if (!registers || !guards ||
         !field_integer(json, "blocked_runs", 0, INT64_MAX, &blocked_runs, error))
-        return NULL;
+        return nullptr;
     g_autoptr(GuardSet) set =
         guard_set_new(event_count, json_array_size(registers), json_array_size(guards));
     set->blocked_runs = blocked_runs;
     for (size_t index = set->register_count; index-- > 0;)
         if (!load_register(json_array_get(registers, index), set, index, error))
-            return NULL;
+            return nullptr;
     for (size_t index = 0; index < set->guard_count; index++)
         if (!load_guard(json_array_get(guards, index), set, &set->guards[index], error))
-            return NULL;
+            return nullptr;
     if (!load_base_chances(json, set, error))
-        return NULL;
+        return nullptr;
     guard_set_index(set);
     return g_steal_pointer(&set);
 }

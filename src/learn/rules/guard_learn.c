@@ -5,11 +5,11 @@
 #include "learn/rules/first_marks.h"
 
 /* The share of the effort that a rough search gets. */
-#define ROUGH_EFFORT 0.04
+constexpr double ROUGH_EFFORT = 0.04;
 /* The simplicity at which no rule bends to take in a mislabelled run. */
-#define STRICT 2
+constexpr int STRICT = 2;
 /* A typical price, in nats, of a register, an effect, a guard or a test. */
-#define PART_PRICE 2.5
+constexpr double PART_PRICE = 2.5;
 
 enum {
     ROUNDS = 6,
@@ -55,7 +55,7 @@ static GuardSet *search_roughly(Study *study, double effort, double simplicity)
     Job part = job_part(study->job, study->job->threads);
     part.seed = random_next(&study->random);
     SearchOptions quick = {study->options.effort * effort, study->options.simplicity * simplicity};
-    GuardSet *set = search_guards(study->runs, NULL, &quick, &part);
+    GuardSet *set = search_guards(study->runs, nullptr, &quick, &part);
     guard_set_weigh(set, study->runs, study->first_guessed);
     return set;
 }
@@ -63,7 +63,7 @@ static GuardSet *search_roughly(Study *study, double effort, double simplicity)
 /* Stochastic expectation-maximisation: quick searches, each from marks drawn under the last. */
 static GuardSet *refine_marks(Study *study)
 {
-    GuardSet *set = NULL;
+    GuardSet *set = nullptr;
     for (unsigned round = 0; round < ROUNDS; round++) {
         job_progress(study->job, "finding the blocked steps", (double)round / ROUNDS);
         /* Vague marks support the true guards only weakly, so at first guards come cheap. */
@@ -86,7 +86,7 @@ static double description_length(const GuardSet *set, const Dataset *runs)
     for (size_t index = 0; index < set->guard_count; index++)
         parts += 1 + set->guards[index].test_count;
     double length = PART_PRICE * (double)parts;
-    Random unused = {0};
+    Random unused = {};
     for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
         double passes = draw_mark(set, run, &unused).reached;
         length -= log(fmax(run->verdict == WHYSEQ_BLOCKED ? 1 - passes : passes, 1e-6));
@@ -122,7 +122,7 @@ static Dataset *cut_doubtful_runs(const Dataset *runs, const GuardSet *rough)
         Run run = runs->runs[index];
         Judgement judgement;
         guard_set_predict(rough, &run, 1, &judgement);
-        const Guard *guard = judgement.step ? &rough->guards[judgement.rule] : NULL;
+        const Guard *guard = judgement.step ? &rough->guards[judgement.rule] : nullptr;
         if (guard && guard_is_firm(guard) && judgement.step <= run_available_length(&run))
             run = (Run){.events = run.events,
                         .length = judgement.step - (guard->exceptions == 1),

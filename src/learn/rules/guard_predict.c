@@ -25,7 +25,7 @@ typedef struct {
     size_t going_count;
     const Event *longest;
     /* A lane that has no run going reads the longest run's. */
-    _Alignas(Lanes) const Event *events[LANES];
+    alignas(Lanes) const Event *events[LANES];
     Event step_events[GROUP][GROUPS]; /* By place in the group, then by group. */
     float odds[LANES], step_odds[LANES];
     Lanes *tries;    /* For each event: who tries it at this step. */
@@ -209,7 +209,7 @@ ALWAYS_INLINE void end_runs(Crowd *crowd)
     uint16_t lanes[LANES];
     size_t count = list_lanes(&crowd->going, lanes);
     uint32_t next_end = UINT32_MAX, step = crowd->step;
-    Lanes going = {{0}};
+    Lanes going = {{}};
     size_t going_count = 0;
     for (size_t index = 0; index < count; index++) {
         size_t lane = lanes[index];

@@ -158,7 +158,7 @@ const Guard *guard_set_match(const GuardSet *set, const uint8_t *values, Event e
     for (uint32_t place = index->first_guard[event]; place < index->first_guard[event + 1]; place++)
         if (guard_matches(index->guards[place], values))
             return index->guards[place];
-    return NULL;
+    return nullptr;
 }
 
 Judgement guard_set_judge(const GuardSet *set, const uint8_t *values, Event event)

@@ -4,8 +4,8 @@
 #include "learn/rules/register.h"
 #include "model/learner.h"
 
-#define MAX_TESTS 4
-#define MAX_REGISTERS 4096
+constexpr int MAX_TESTS = 4;
+constexpr int MAX_REGISTERS = 4096;
 
 /* Matches a step that tries `event` while all its tests hold. */
 typedef struct {

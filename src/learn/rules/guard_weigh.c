@@ -4,9 +4,9 @@
 
 /* Imagined tries that temper each estimate: an untested guard is a toss-up, and an event that no
  * guard matches is presumed available. */
-#define PRIOR_TRIES 1.2
-#define PRIOR_BLOCKED_BY_GUARD 0.6
-#define PRIOR_BLOCKED_OTHERWISE 0.1
+constexpr double PRIOR_TRIES = 1.2;
+constexpr double PRIOR_BLOCKED_BY_GUARD = 0.6;
+constexpr double PRIOR_BLOCKED_OTHERWISE = 0.1;
 
 /* Tries that no guard matched. */
 typedef struct {
@@ -113,7 +113,7 @@ static bool set_base_chances(const Count *count)
 }
 
 static int strongest_first(const void *left_item, const void *right_item,
-                           void *unused G_GNUC_UNUSED)
+                           [[maybe_unused]] void *unused)
 {
     const Guard *left = left_item, *right = right_item;
     if (guard_blocks(left) != guard_blocks(right))
@@ -135,7 +135,7 @@ static bool weigh_once(GuardSet *set, const Dataset *runs, size_t first_guessed)
     for (size_t index = 0; index < runs->count; index++)
         count_run(&count, &runs->runs[index], index >= first_guessed);
     bool dropped = set_guard_chances(&count), added = set_base_chances(&count);
-    g_qsort_with_data(set->guards, (int)set->guard_count, sizeof(Guard), strongest_first, NULL);
+    g_qsort_with_data(set->guards, (int)set->guard_count, sizeof(Guard), strongest_first, nullptr);
     guard_set_index(set);
     return dropped || added;
 }

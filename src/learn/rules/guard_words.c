@@ -103,7 +103,7 @@ static void say_guard(GString *text, const Speaker *speaker, const Guard *guard)
 void guard_set_explain(const GuardSet *set, const Alphabet *alphabet, Explanation *explanation)
 {
     g_autoptr(GArray) labelled = g_array_new(false, false, sizeof(uint16_t));
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     Speaker speaker = {set, alphabet, labelled};
     for (const Guard *guard = set->guards; guard < set->guards + set->blocking_count; guard++) {
         say_guard(text, &speaker, guard);

@@ -1,7 +1,6 @@
 /* A set of the runs that take a step together, as one bit each. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,7 +15,7 @@ enum {
 /* Two vectors rather than one, which without AVX-512 would be copied through memory at each use. */
 typedef uint16_t HalfOfLanes __attribute__((vector_size(LANES / 16)));
 typedef union {
-    _Alignas(LANES / 8) uint16_t groups[GROUPS];
+    alignas(LANES / 8) uint16_t groups[GROUPS];
     HalfOfLanes in[2];
 } Lanes;
 
@@ -26,7 +25,7 @@ typedef union {
 ALWAYS_INLINE void clear_lanes(Lanes *lanes)
 {
     EACH_HALF (half)
-        lanes->in[half] = (HalfOfLanes){0};
+        lanes->in[half] = (HalfOfLanes){};
 }
 
 ALWAYS_INLINE void copy_lanes(Lanes *lanes, const Lanes *others)

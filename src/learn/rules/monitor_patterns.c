@@ -4,7 +4,7 @@
 
 /* In `recent` an event is its number plus 2, the boundary is 1, and what lies before the run is 0.
  */
-#define RECENT_BOUNDARY 1U
+constexpr unsigned RECENT_BOUNDARY = 1U;
 
 static const char no_patterns[] =
     "static inline void run_patterns_start(run_monitor *m) { (void)m; }\n"

@@ -3,7 +3,7 @@
 
 #include "runs/run.h"
 
-#define MAX_TOP 32
+constexpr int MAX_TOP = 32;
 
 typedef enum {
     OPERATION_KEEP,

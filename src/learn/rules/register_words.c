@@ -58,7 +58,7 @@ static char *list_causes(const Speaker *speaker, const Register *target, Operati
         if (target->effects[place].operation == operation ||
             target->effects[place].otherwise == operation)
             g_ptr_array_add(effects, &target->effects[place]);
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (unsigned place = 0; place < effects->len; place++) {
         const Effect *effect = effects->pdata[place];
         if (is_gist && place == NAMES_IN_A_GIST && place + 1 < effects->len) {
@@ -116,9 +116,9 @@ const char *account_as_pulse(const Account *account)
     const Register *target = account->target;
     for (Operation operation = 0; operation < OPERATION_COUNT; operation++)
         if (account->causes[operation] && operation != OPERATION_SET)
-            return NULL;
+            return nullptr;
     bool fades = target->top == 1 && target->start == 0 && target->usual == OPERATION_CLEAR;
-    return fades ? account->causes[OPERATION_SET] : NULL;
+    return fades ? account->causes[OPERATION_SET] : nullptr;
 }
 
 void append_since(GString *text, const char *causes)

@@ -6,7 +6,6 @@
  *   guard_words.h  puts them into sentences
  *   patterns.h     all about patterns, implemented in patterns/
  *   monitor.h      both halves as C source */
-#include <stdalign.h>
 
 #include "automata/machine.h"
 #include "learn/rules/guard_learn.h"
@@ -31,10 +30,10 @@ static const whyseq_option options[] = {
      offsetof(RulesOptions, search.effort), 0.01, 1000},
     {"simplicity", WHYSEQ_OPTION_REAL, "X", "1", "Multiplies the evidence that a guard needs",
      offsetof(RulesOptions, search.simplicity), 0.1, 100},
-    {"boost", WHYSEQ_OPTION_FLAG, NULL, "false",
+    {"boost", WHYSEQ_OPTION_FLAG, nullptr, "false",
      "Let many patterns vote on failure, if that validates better than the short list",
      offsetof(RulesOptions, patterns.boost)},
-    {0},
+    {},
 };
 
 extern const Learner rules_learner;
@@ -177,15 +176,15 @@ static Patterns *learn_patterns(const Training *training, const PatternOptions *
     Training part = *training;
     part.runs = unblocked;
     if (unblocked->count < training->runs->count)
-        part.held_out = NULL;
+        part.held_out = nullptr;
     return patterns_train(&part, chosen, error);
 }
 
 static Model *rules_train(const Training *training, whyseq_error **error)
 {
-    RulesOptions chosen = {0};
+    RulesOptions chosen = {};
     if (!training_options(training, &rules_learner, &chosen, error))
-        return NULL;
+        return nullptr;
     RulesModel *rules = rules_new(training->runs->alphabet,
                                   guard_set_learn(training->runs, &chosen.search, training->job));
     g_autoptr(Model) model = &rules->model;
@@ -193,7 +192,7 @@ static Model *rules_train(const Training *training, whyseq_error **error)
     dataset_count_verdicts(training->runs, counts);
     if (counts[WHYSEQ_FAIL] &&
         !(rules->patterns = learn_patterns(training, &chosen.patterns, error)))
-        return NULL;
+        return nullptr;
     if (counts[WHYSEQ_BLOCKED] && patterns_can_step(rules))
         rules->failure_stops = learn_failure_stops(rules, training->runs);
     return g_steal_pointer(&model);
@@ -203,7 +202,7 @@ static json_t *rules_save(const Model *model)
 {
     const RulesModel *rules = as_rules(model);
     return json_pack("{so so* sb}", "guards", guard_set_save(rules->guards), "patterns",
-                     rules->patterns ? patterns_save(rules->patterns) : NULL, "failure_stops",
+                     rules->patterns ? patterns_save(rules->patterns) : nullptr, "failure_stops",
                      rules->failure_stops);
 }
 
@@ -212,12 +211,12 @@ static Model *rules_load(const json_t *json, const Loading *loading, whyseq_erro
     GuardSet *guards =
         guard_set_load(json_object_get(json, "guards"), alphabet_size(loading->alphabet), error);
     if (!guards)
-        return NULL;
+        return nullptr;
     RulesModel *rules = rules_new(loading->alphabet, guards);
     g_autoptr(Model) model = &rules->model;
     const json_t *patterns = json_object_get(json, "patterns");
     if (patterns && !(rules->patterns = patterns_load(patterns, loading->alphabet, error)))
-        return NULL;
+        return nullptr;
     rules->failure_stops =
         patterns_can_step(rules) && json_is_true(json_object_get(json, "failure_stops"));
     return g_steal_pointer(&model);
@@ -265,9 +264,9 @@ static Dfa *rules_automaton(const Model *model, int32_t rule, size_t state_limit
         return guard_set_automaton(rules->guards, rule, state_limit, error);
     g_autoptr(Dfa) patterns = patterns_automaton(rules->patterns, rule, state_limit, error);
     g_autoptr(Dfa) guards =
-        patterns ? guard_set_automaton(rules->guards, rule, state_limit, error) : NULL;
+        patterns ? guard_set_automaton(rules->guards, rule, state_limit, error) : nullptr;
     if (!guards)
-        return NULL;
+        return nullptr;
     Halves halves = {guards, patterns, rules->failure_stops};
     uint32_t start[] = {guards->start, patterns->start};
     Machine machine = {.context = &halves,
@@ -280,7 +279,7 @@ static Dfa *rules_automaton(const Model *model, int32_t rule, size_t state_limit
 }
 
 static bool rules_write_monitor(const Model *model, const Event *known, GString *text,
-                                G_GNUC_UNUSED whyseq_error **error)
+                                [[maybe_unused]] whyseq_error **error)
 {
     const RulesModel *rules = as_rules(model);
     g_autoptr(Explanation) explanation = model_explain(model);

@@ -7,11 +7,11 @@
 
 /* Where kernel rows must be computed again and again, the last digits would take most of the time
  * and change hardly a verdict. The fit that only validates may be rougher still. */
-#define ROUGH_TOLERANCE 0.1
-#define ROUGHEST_TOLERANCE 0.5
+constexpr double ROUGH_TOLERANCE = 0.1;
+constexpr double ROUGHEST_TOLERANCE = 0.5;
 
 /* A solution that violates optimality by more than the whole margin is far from its optimum. */
-#define MARGIN_WIDTH 2
+constexpr int MARGIN_WIDTH = 2;
 
 /* The steps that a fit may take: a fixed allowance, then more for each point as the points grow. */
 static size_t step_budget(size_t point_count)
@@ -38,12 +38,12 @@ static void calibrate(const Fitting *fitting, const double *decisions)
     const Examples *examples = &fitting->examples;
     const Training *training = fitting->training;
     fitting->machine->calibration = calibration_fit(
-        &(Decisions){examples->runs, examples->weights, decisions, examples->count}, NULL);
+        &(Decisions){examples->runs, examples->weights, decisions, examples->count}, nullptr);
     for (size_t run = 0; training->held_out && run < training->runs->count; run++) {
         size_t example = examples->example_of_run[run];
         double decision = example < fitting->skipped ? NAN : decisions[example - fitting->skipped];
         training->held_out[run] =
-            isnan(decision) ? (Judgement){0} : machine_judgement(fitting->machine, decision);
+            isnan(decision) ? (Judgement){} : machine_judgement(fitting->machine, decision);
     }
 }
 
@@ -55,7 +55,7 @@ static Solver *validate(const Fitting *fitting, const Kernel *kernel)
     g_autofree double *decisions = g_new(double, examples->count);
     for (size_t index = 0; index < examples->count; index++)
         decisions[index] = NAN;
-    Solver *solver = NULL;
+    Solver *solver = nullptr;
     unsigned fold_count = examples_validation_folds(examples);
     for (unsigned fold = 0; fold < fold_count; fold++) {
         job_progress(job, "fitting the SVM", fold / (fold_count + 1.0));

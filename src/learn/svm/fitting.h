@@ -4,7 +4,7 @@
 #include "features/examples.h"
 #include "learn/svm/machine.h"
 
-#define USUAL_TOLERANCE 0.001 /* LIBSVM's. */
+constexpr double USUAL_TOLERANCE = 0.001; /* LIBSVM's. */
 
 typedef struct {
     const Training *training;

@@ -74,7 +74,7 @@ typedef struct {
 } Products;
 
 /* Computes a band from the diagonal down, and mirrors it. */
-static void multiply_band(void *context, size_t band, G_GNUC_UNUSED int worker)
+static void multiply_band(void *context, size_t band, [[maybe_unused]] int worker)
 {
     const Products *all = context;
     size_t start = band * BAND, below = all->points.count - start, columns = MIN(BAND, below);
@@ -128,11 +128,11 @@ Kernel *kernel_new(KernelFunction function, Points points, size_t bytes, int thr
     size_t rows = bytes / sizeof(float) / MAX(kernel->stride, 1);
     if (rows < points.count) {
         kernel->cache = row_cache_new(kernel, MAX(rows, 1), threads, error);
-        return kernel->cache ? g_steal_pointer(&kernel) : NULL;
+        return kernel->cache ? g_steal_pointer(&kernel) : nullptr;
     }
     kernel->matrix = all_products(points, threads, error);
     if (!kernel->matrix)
-        return NULL;
+        return nullptr;
     fill_matrix(kernel, kernel->matrix);
     return g_steal_pointer(&kernel);
 }
@@ -143,7 +143,7 @@ Kernel *kernel_of_products(KernelFunction function, Points points, const float *
     g_autoptr(Kernel) kernel = empty_kernel(function, points);
     kernel->matrix = allocate_matrix(points.count, error);
     if (!kernel->matrix)
-        return NULL;
+        return nullptr;
     fill_matrix(kernel, products);
     return g_steal_pointer(&kernel);
 }

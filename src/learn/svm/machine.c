@@ -72,7 +72,7 @@ static void add_support(const Machine *machine, const float *vectors, size_t cou
 {
     size_t width = machine->map->width;
     float lengths[BATCH];
-    _Alignas(64) float values[BATCH][PANEL];
+    alignas(64) float values[BATCH][PANEL];
     for (size_t index = 0; index < count; index++)
         lengths[index] = squared_length(vectors + index * width, width);
     for (size_t start = 0; start < machine->support_count; start += PANEL) {

@@ -55,7 +55,7 @@ static bool load_events(const json_t *json, Machine *machine, whyseq_error **err
 {
     const char *text = json_string_value(json_object_get(json, "events"));
     size_t total = total_length(machine), size = event_size(machine), byte_count = 0;
-    g_autofree guchar *bytes = text ? g_base64_decode(text, &byte_count) : NULL;
+    g_autofree guchar *bytes = text ? g_base64_decode(text, &byte_count) : nullptr;
     if (!text || byte_count != total * size)
         return fail_field(error, "events");
     machine->events = g_new(Event, total + 1);
@@ -107,6 +107,6 @@ Model *machine_load(const json_t *json, const Loading *loading, whyseq_error **e
                                     alphabet_size(loading->alphabet), error);
     if (!machine->map || !load_parameters(json, machine, error) ||
         !load_support(json, machine, error) || !machine_prepare(machine, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&model);
 }

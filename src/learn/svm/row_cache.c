@@ -29,7 +29,7 @@ RowCache *row_cache_new(const Kernel *kernel, size_t capacity, int threads, whys
     float *values =
         allocate_large(capacity * kernel->stride, sizeof *values, "the kernel cache", error);
     if (!values)
-        return NULL;
+        return nullptr;
     RowCache *cache = g_new(RowCache, 1);
     *cache = (RowCache){.kernel = kernel,
                         .threads = threads,
@@ -65,7 +65,7 @@ static void take_oldest_slot(RowCache *cache, uint32_t point)
 {
     Slot *slot = g_queue_peek_head(&cache->by_use);
     if (slot->filled)
-        cache->slot_of_point[slot->point] = NULL;
+        cache->slot_of_point[slot->point] = nullptr;
     slot->filled = true;
     slot->point = point;
     cache->slot_of_point[point] = slot;
@@ -79,7 +79,7 @@ typedef struct {
     const float *vectors;
 } Missing;
 
-static void compute_slice(void *context, size_t slice, G_GNUC_UNUSED int worker)
+static void compute_slice(void *context, size_t slice, [[maybe_unused]] int worker)
 {
     const Missing *missing = context;
     const Kernel *kernel = missing->cache->kernel;

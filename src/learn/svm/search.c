@@ -55,7 +55,7 @@ static void validate_fold(Grid *grid, const Kernel *kernel, size_t row, unsigned
     }
 }
 
-static void validate_row(void *context, size_t row, G_GNUC_UNUSED int worker)
+static void validate_row(void *context, size_t row, [[maybe_unused]] int worker)
 {
     Grid *grid = context;
     job_progress(grid->job, "tuning the SVM", (double)row / (double)grid->gamma_count);
@@ -115,7 +115,7 @@ static bool search_grid(const Problem *problem, const Search *search, const Job 
  * the places, and costs grow so that each class keeps its total. */
 static void draw_sample(const Problem *problem, size_t size, uint32_t *members, float *costs)
 {
-    size_t counts[2] = {0}, places[2], taken[2] = {0};
+    size_t counts[2] = {}, places[2], taken[2] = {};
     for (size_t point = 0; point < problem->points.count; point++)
         counts[problem->costs[point] > 0]++;
     bool rarer = counts[1] < counts[0];

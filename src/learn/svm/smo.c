@@ -7,7 +7,7 @@
 
 #include "base/vector.h"
 
-#define LEAST_CURVATURE 1e-12F
+constexpr float LEAST_CURVATURE = 1e-12F;
 #define INDEX_MASK (SMO_MOST_POINTS - 1)
 
 ALWAYS_INLINE int32_t bits_of(float value)

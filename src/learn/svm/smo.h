@@ -12,9 +12,9 @@ typedef struct {
     size_t count;
     const float *kernel; /* In rows of whole_vectors(count). */
     double coefficients[SMO_MOST_POINTS], lower[SMO_MOST_POINTS], upper[SMO_MOST_POINTS];
-    _Alignas(64) float residuals[SMO_MOST_POINTS]; /* Any constant may be added to them all. */
+    alignas(64) float residuals[SMO_MOST_POINTS]; /* Any constant may be added to them all. */
 
-    _Alignas(64) float diagonal[SMO_MOST_POINTS];
+    alignas(64) float diagonal[SMO_MOST_POINTS];
     /* 0 where the coefficient can move that way, else minus infinity. */
     float rise_bar[SMO_MOST_POINTS], fall_bar[SMO_MOST_POINTS];
 } Subproblem;

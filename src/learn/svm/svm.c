@@ -10,19 +10,19 @@ typedef struct {
 
 #define AT(field) offsetof(Options, field)
 static const whyseq_option options_table[] = {
-    {"tune", WHYSEQ_OPTION_FLAG, NULL, "true",
+    {"tune", WHYSEQ_OPTION_FLAG, nullptr, "true",
      "Search by cross-validation for whichever of c and gamma is not set", AT(tune)},
     {"kernel", WHYSEQ_OPTION_CHOICE, "rbf|linear", "rbf", "The kernel", AT(kernel)},
-    {"c", WHYSEQ_OPTION_REAL, "C", NULL, "The cost of a misjudged run; 1 if not tuned", AT(c), 1e-9,
-     1e9},
-    {"gamma", WHYSEQ_OPTION_REAL, "G", NULL,
+    {"c", WHYSEQ_OPTION_REAL, "C", nullptr, "The cost of a misjudged run; 1 if not tuned", AT(c),
+     1e-9, 1e9},
+    {"gamma", WHYSEQ_OPTION_REAL, "G", nullptr,
      "The sharpness of the RBF kernel; 1 / columns if not tuned", AT(gamma), 1e-12, 1e6},
     {"scale", WHYSEQ_OPTION_CHOICE, SCALE_NAMES, "root", "How columns are scaled", AT(scale)},
     {"weight", WHYSEQ_OPTION_REAL, "W", "1", "How many passing runs a bad run counts for",
      AT(weight), 1e-6, 1e6},
-    {"balance", WHYSEQ_OPTION_FLAG, NULL, "false", "Give both classes the same total weight",
+    {"balance", WHYSEQ_OPTION_FLAG, nullptr, "false", "Give both classes the same total weight",
      AT(balance)},
-    {"tolerance", WHYSEQ_OPTION_REAL, "T", NULL,
+    {"tolerance", WHYSEQ_OPTION_REAL, "T", nullptr,
      "Where the solver stops: 0.001, or 0.1 if the kernel matrix does not fit the cache",
      AT(tolerance), 1e-6, 0.5},
     {"columns", WHYSEQ_OPTION_INTEGER, "N", "4096", "The most feature columns to keep", AT(columns),
@@ -31,7 +31,7 @@ static const whyseq_option options_table[] = {
      AT(tune_runs), 10, 16384},
     {"cache", WHYSEQ_OPTION_INTEGER, "MIB", "256", "Memory for the kernel matrix or its rows",
      AT(cache), 1, 1 << 20},
-    {0},
+    {},
 };
 
 static bool choose_parameters(const Fitting *fitting, const Options *options, whyseq_error **error)
@@ -57,7 +57,7 @@ static bool choose_parameters(const Fitting *fitting, const Options *options, wh
 
 static bool fill_machine(Machine *machine, const Training *training, whyseq_error **error)
 {
-    Options options = {0};
+    Options options = {};
     if (!training_options(training, &svm_learner, &options, error))
         return false;
     ExampleOptions wanted = {options.scale, options.columns, .keep_distances = true};
@@ -88,7 +88,7 @@ static Model *train(const Training *training, whyseq_error **error)
     g_autoptr(Model) model = &machine->model;
     *model = (Model){&svm_learner, training->runs->alphabet};
     if (!fill_machine(machine, training, error) || !machine_prepare(machine, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&model);
 }
 

@@ -41,7 +41,7 @@ bool book_close(RuleBook *book, size_t event_count, whyseq_error **error)
             highest[clause->pattern] = MAX(highest[clause->pattern], clause->level);
     }
     book->matcher = matcher_new(book_patterns(book), book->patterns.count, event_count, error);
-    return book->matcher != NULL;
+    return book->matcher != nullptr;
 }
 
 int32_t book_first_rule(const RuleBook *book, const uint32_t *counts, bool only_final)
@@ -57,7 +57,7 @@ int32_t book_first_rule(const RuleBook *book, const uint32_t *counts, bool only_
 uint32_t book_locate(const RuleBook *book, int32_t rule, const Run *run, uint32_t *scratch)
 {
     const PatternRule *whole = &book_rules(book)[rule];
-    PatternRule occurring = {0};
+    PatternRule occurring = {};
     for (unsigned index = 0; index < whole->clause_count; index++)
         if (!whole->clauses[index].below)
             occurring.clauses[occurring.clause_count++] = whole->clauses[index];

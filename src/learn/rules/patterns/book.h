@@ -4,7 +4,7 @@
 #include "automata/state_set.h"
 #include "learn/rules/patterns/matcher.h"
 
-#define MAX_BOOK_SIZE 16384
+constexpr int MAX_BOOK_SIZE = 16384;
 
 typedef struct {
     StateSet patterns, rules;
@@ -38,7 +38,7 @@ static inline uint32_t *book_new_scratch(const RuleBook *book)
     return g_new(uint32_t, book->matcher->word_count);
 }
 
-#define NOT_FIRED (-1)
+constexpr int NOT_FIRED = -1;
 
 /* The first rule that fires on these counts, or with `only_final` the first such that is final. */
 int32_t book_first_rule(const RuleBook *book, const uint32_t *counts, bool only_final);

@@ -5,28 +5,28 @@
 #include "learn/rules/patterns/search.h"
 
 /* The share of each rule's best weight that it gets, and the error added to both outcomes in it. */
-#define SHRINKAGE 0.15F
-#define SMOOTHING 0.5F
+constexpr float SHRINKAGE = 0.15F;
+constexpr float SMOOTHING = 0.5F;
 /* The shares of the rounds that look for a rule of failure, and of the columns that each ignores.
  */
-#define BAD_RULE_SHARE 0.8
-#define DROPOUT 0.5F
+constexpr double BAD_RULE_SHARE = 0.8;
+constexpr float DROPOUT = 0.5F;
 /* The share of the stages that mine within the rows of one clause. */
-#define CONTEXT_SHARE 0.3
+constexpr double CONTEXT_SHARE = 0.3;
 /* With less error than this, in runs, nothing is left to explain. */
-#define NEGLIGIBLE_ERROR 3.0F
+constexpr float NEGLIGIBLE_ERROR = 3.0F;
 
-#define SMALLEST_SAMPLE 300
-#define MOST_SAMPLED_STEPS 4000000
-#define STEP_BUDGET 40000000
-#define MOST_STAGES 24
+constexpr int SMALLEST_SAMPLE = 300;
+constexpr int MOST_SAMPLED_STEPS = 4'000'000;
+constexpr int STEP_BUDGET = 40'000'000;
+constexpr int MOST_STAGES = 24;
 
 /* For each stage. The first keeps as many phrases as there is room for. */
-#define CONDITION_PASSES 3
-#define PHRASE_FINDS 16
-#define CONDITION_FINDS 24
-#define MAX_FINDS 128
-#define MAX_PARENTS 32
+constexpr int CONDITION_PASSES = 3;
+constexpr int PHRASE_FINDS = 16;
+constexpr int CONDITION_FINDS = 24;
+constexpr int MAX_FINDS = 128;
+constexpr int MAX_PARENTS = 32;
 
 typedef struct {
     const Study *study;
@@ -40,7 +40,7 @@ typedef struct {
 
 static void update_errors(Booster *booster)
 {
-    double sums[2] = {0};
+    double sums[2] = {};
     for (size_t row = 0; row < booster->table->count; row++) {
         bool bad = booster->table->rows[row].bad;
         float odds = booster->odds[row];
@@ -60,7 +60,7 @@ static void add_voter(Booster *booster, const Conjunction *rule)
 {
     const Pool *pool = booster->study->pool;
     size_t rows = booster->table->count;
-    Tally inside = {0};
+    Tally inside = {};
     for (size_t row = 0; row < rows; row++)
         if (pool_covers(pool, rule, row))
             inside.of[booster->table->rows[row].bad] += booster->errors[row];
@@ -87,7 +87,7 @@ static void boost_round(Booster *booster)
                      .final = study->final,
                      .cost_weight = COST_WEIGHT,
                      .dropout = DROPOUT};
-    Conjunction rule = {0};
+    Conjunction rule = {};
     grow_conjunction(study->pool, &sample, &goal, study->random, &rule);
     add_voter(booster, &rule);
 }
@@ -191,7 +191,7 @@ bool boost_patterns(const Study *study, unsigned stages, GArray *voters, whyseq_
                        .errors = errors,
                        .sample_size = choose_sample_size(table)};
     update_errors(&booster);
-    add_voter(&booster, &(Conjunction){0});
+    add_voter(&booster, &(Conjunction){});
     for (unsigned stage = 0; stage < stages && !(stage && job_should_stop(study->job)); stage++) {
         if (!mine_stage(&booster, stage ? PHRASE_FINDS : MAX_FINDS - CONDITION_FINDS, error))
             return false;

@@ -7,8 +7,8 @@
 #include "learn/rules/patterns/mining.h"
 
 /* Weights are scaled to 16 bits, which leaves room for each of a sample's to be rounded up. */
-#define FULL_WEIGHT 60000
-#define FINDS_PER_SITE 2
+constexpr int FULL_WEIGHT = 60000;
+constexpr int FINDS_PER_SITE = 2;
 
 /* A sanitizer would check these fixed-size loops a lane at a time, a hundred times more slowly. */
 #define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
@@ -63,7 +63,7 @@ static Bank *bank_new(const Proposal *proposal, size_t event_count, whyseq_error
     bank->proposal = proposal;
     bank->index = phrase_index_new(phrases, G_N_ELEMENTS(phrases), event_count, error);
     if (!bank->index)
-        return NULL;
+        return nullptr;
     tabulate(bank);
     return g_steal_pointer(&bank);
 }
@@ -103,7 +103,7 @@ UNCHECKED ALWAYS_INLINE void add_site(Bank *restrict bank, unsigned site, bool b
 
 UNCHECKED VECTORISED static void add_row(Bank *restrict bank, const Row *row, uint16_t weight)
 {
-    _Alignas(64) int16_t values[LANES] = {0};
+    alignas(64) int16_t values[LANES] = {};
     uint32_t node = bank->index->start, visited = 0;
     for (uint32_t step = 0; step < row->run.length + !row->cut; step++) {
         Event event = step < row->run.length ? row->run.events[step] : BOUNDARY;
@@ -164,15 +164,15 @@ bool mine_conditions(const RowTable *table, const Sample *sample, const Proposal
     if (!bank)
         return false;
     float unit = MAX(sample->total.of[false], sample->total.of[true]) / FULL_WEIGHT;
-    Tally total = {0};
+    Tally total = {};
     for (const Pick *pick = sample->picks; pick < sample->picks + sample->count; pick++) {
         uint16_t weight = lroundf(pick->weight / unit);
         total.of[pick->bad] += weight * unit;
         add_row(bank, &table->rows[pick->row], weight);
     }
     for (unsigned site = 0; site < SITES; site++) {
-        float gains[LANES] = {0};
-        int choices[LANES] = {0};
+        float gains[LANES] = {};
+        int choices[LANES] = {};
         rate_lanes(bank, site, unit, total, gains, choices);
         offer_site(bank, site, gains, choices, table, list);
     }

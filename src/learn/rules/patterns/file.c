@@ -82,8 +82,8 @@ json_t *patterns_save(const Patterns *patterns)
 {
     const Vote *vote = patterns->vote;
     return json_pack("{so so so* so*}", "list", save_book(patterns->list), "evidence",
-                     save_evidence(patterns), "voters", vote ? save_book(vote->book) : NULL,
-                     "weights", vote ? save_weights(vote) : NULL);
+                     save_evidence(patterns), "voters", vote ? save_book(vote->book) : nullptr,
+                     "weights", vote ? save_weights(vote) : nullptr);
 }
 
 /* After a bad number it yields each range's minimum, so that readers need check only at the end. */
@@ -167,7 +167,7 @@ static RuleBook *load_book(Reader reader, whyseq_error **error)
         reader.damaged |= state_set_add(&book->rules, &rule, error) != index;
     }
     bool loaded = close_reader(&reader, error) && book_close(book, reader.event_count, error);
-    return loaded ? g_steal_pointer(&book) : NULL;
+    return loaded ? g_steal_pointer(&book) : nullptr;
 }
 
 static bool load_evidence(Reader reader, Patterns *patterns, whyseq_error **error)
@@ -211,15 +211,15 @@ Patterns *patterns_load(const json_t *json, const Alphabet *alphabet, whyseq_err
     patterns->alphabet = alphabet;
     patterns->list = load_book(open_reader(json, "list", alphabet), error);
     patterns->watch =
-        patterns->list ? watch_new(patterns->list, alphabet_size(alphabet), error) : NULL;
+        patterns->list ? watch_new(patterns->list, alphabet_size(alphabet), error) : nullptr;
     if (!patterns->watch ||
         !load_evidence(open_reader(json, "evidence", alphabet), patterns, error))
-        return NULL;
+        return nullptr;
     if (json_object_get(json, "voters") || json_object_get(json, "weights")) {
         Vote *vote = patterns->vote = g_new0(Vote, 1);
         vote->book = load_book(open_reader(json, "voters", alphabet), error);
         if (!vote->book || !load_weights(open_reader(json, "weights", alphabet), vote, error))
-            return NULL;
+            return nullptr;
     }
     return g_steal_pointer(&patterns);
 }

@@ -4,8 +4,8 @@
 
 /* What a clause costs besides its column, and one that is a complement on top of that: a rule that
  * says what happens points at a fault better than one that says what does not. */
-#define CLAUSE_COST 1.0F
-#define COMPLEMENT_COST 1.0F
+constexpr float CLAUSE_COST = 1.0F;
+constexpr float COMPLEMENT_COST = 1.0F;
 
 ALWAYS_INLINE bool leans_right(const RuleGoal *goal, float good, float bad, Tally total)
 {
@@ -81,7 +81,7 @@ static bool add_best_clause(const Pool *pool, const Sample *sample, const RuleGo
                             Random *random, Conjunction *rule)
 {
     g_auto(Sample) inside = narrow(pool, sample, rule);
-    float gains[2][POOL_COLUMNS] = {0}, best = -G_MAXFLOAT;
+    float gains[2][POOL_COLUMNS] = {}, best = -G_MAXFLOAT;
     pool_sum(pool, inside.picks, inside.count, gains);
     rate_columns(goal, pool->column_count, inside.total, sample->total, gains);
     for (int below = 0; below <= !goal->final; below++)

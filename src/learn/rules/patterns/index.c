@@ -1,5 +1,7 @@
 #include "learn/rules/patterns/index.h"
 
+#include <stdckdint.h>
+
 #include "automata/state_set.h"
 
 static void number_columns(PhraseIndex *index, const Phrase *phrases, size_t count)
@@ -41,7 +43,7 @@ static bool grow_tree(PhraseIndex *index, const Phrase *phrases, size_t count, u
         const Edge *edge = state_set_at(&edges, number);
         index->next[(size_t)edge->node * index->column_count + edge->column] = number + 1;
     }
-    return index->next != NULL;
+    return index->next != nullptr;
 }
 
 /* Gives each node the missing edges of its longest proper suffix, and returns those suffixes. */
@@ -77,7 +79,7 @@ static bool list_items(PhraseIndex *index, const uint32_t *ends, size_t count,
     uint32_t *starts = index->starts = g_new0(uint32_t, index->node_count + 1);
     for (uint32_t node = 0; node < index->node_count; node++) {
         sizes[node] += node ? sizes[suffixes[node]] : 0;
-        if (!g_uint_checked_add(&starts[node + 1], starts[node], sizes[node]))
+        if (ckd_add(&starts[node + 1], starts[node], sizes[node]))
             return fail(error, WHYSEQ_ERROR_LIMIT, "too many patterns share their phrases");
     }
     uint32_t *items = index->items = allocate_large((size_t)starts[index->node_count] + 1,
@@ -91,7 +93,7 @@ static bool list_items(PhraseIndex *index, const uint32_t *ends, size_t count,
             own = inherit ? own : following[own];
         }
     }
-    return items != NULL;
+    return items != nullptr;
 }
 
 PhraseIndex *phrase_index_new(const Phrase *phrases, size_t count, size_t event_count,
@@ -102,10 +104,10 @@ PhraseIndex *phrase_index_new(const Phrase *phrases, size_t count, size_t event_
     index->event_count = event_count;
     number_columns(index, phrases, count);
     if (!grow_tree(index, phrases, count, ends, error))
-        return NULL;
+        return nullptr;
     g_autofree uint32_t *suffixes = complete_edges(index);
     index->start = phrase_index_step(index, 0, BOUNDARY);
-    return list_items(index, ends, count, suffixes, error) ? g_steal_pointer(&index) : NULL;
+    return list_items(index, ends, count, suffixes, error) ? g_steal_pointer(&index) : nullptr;
 }
 
 void phrase_index_free(PhraseIndex *index)

@@ -1,12 +1,12 @@
 /* The short list: each rule is the best for the rows that the earlier ones leave. */
 #include "learn/rules/patterns/search.h"
 
-#define MAX_LIST 24
-#define SAMPLE_SIZE 4096
-#define RESTARTS 4
+constexpr int MAX_LIST = 24;
+constexpr int SAMPLE_SIZE = 4096;
+constexpr int RESTARTS = 4;
 /* A listed rule pays for its whole description and these nats more, so chance seldom gives one. */
-#define LEAST_SURPLUS 2.5F
-#define EXACT_COST_WEIGHT 0.3F
+constexpr float LEAST_SURPLUS = 2.5F;
+constexpr float EXACT_COST_WEIGHT = 0.3F;
 
 /* Takes each clause out in turn and grows the rest again, since the first was chosen blind. */
 static float polish(const Study *study, const Sample *sample, const RuleGoal *goal,
@@ -32,7 +32,7 @@ static float best_rule(const Study *study, const float *weights, float cost_weig
         .bad = true, .final = study->final, .listed = true, .cost_weight = cost_weight};
     float best_score = -G_MAXFLOAT;
     for (int restart = 0; restart < RESTARTS; restart++) {
-        Conjunction rule = {0};
+        Conjunction rule = {};
         goal.dropout = restart ? 0.8F : 0;
         float score = grow_conjunction(study->pool, &sample, &goal, study->random, &rule);
         goal.dropout = 0;
@@ -47,7 +47,7 @@ static float best_rule(const Study *study, const float *weights, float cost_weig
 
 static Tally tally_rule(const Pool *pool, const float *weights, const Conjunction *rule)
 {
-    Tally tally = {0};
+    Tally tally = {};
     for (size_t row = 0; row < pool->table->count; row++)
         if (pool_covers(pool, rule, row))
             tally.of[pool->table->rows[row].bad] += weights[row];
@@ -65,7 +65,7 @@ static bool helps(Tally added, Tally flagged, Tally all)
 /* A handful of runs cannot pay for any rule, yet one that fits them all is the best bet. */
 static bool add_exact_rule(const Study *study, Tally all, GArray *list)
 {
-    Conjunction rule = {0};
+    Conjunction rule = {};
     bool exact = best_rule(study, study->weights, EXACT_COST_WEIGHT, &rule) > 0 &&
                  tally_f1(tally_rule(study->pool, study->weights, &rule), all) == 1;
     if (exact)
@@ -78,9 +78,9 @@ GArray *list_patterns(const Study *study)
     const Pool *pool = study->pool;
     GArray *list = g_array_new(FALSE, FALSE, sizeof(Conjunction));
     g_autofree float *weights = g_memdup2(study->weights, pool->table->count * sizeof *weights);
-    Tally all = tally_rule(pool, weights, &(Conjunction){0}), flagged = {0};
+    Tally all = tally_rule(pool, weights, &(Conjunction){}), flagged = {};
     while (list->len < MAX_LIST && flagged.of[true] < all.of[true]) {
-        Conjunction rule = {0};
+        Conjunction rule = {};
         float score = best_rule(study, weights, 1, &rule);
         Tally added = tally_rule(pool, weights, &rule);
         if (score <= LEAST_SURPLUS || !helps(added, flagged, all))
@@ -109,9 +109,9 @@ bool list_covers(const Pool *pool, const GArray *list, size_t row)
 
 float rate_list(const Pool *pool, const float *weights, const GArray *list)
 {
-    Tally flagged = {0};
+    Tally flagged = {};
     for (size_t row = 0; row < pool->table->count; row++)
         flagged.of[pool->table->rows[row].bad] += weights[row] * list_covers(pool, list, row);
     return likelihood_gain(flagged.of[false], flagged.of[true],
-                           tally_rule(pool, weights, &(Conjunction){0}));
+                           tally_rule(pool, weights, &(Conjunction){}));
 }

@@ -94,13 +94,13 @@ Matcher *matcher_new(const Pattern *patterns, size_t count, size_t event_count,
 {
     g_auto(Plan) plan = {
         .keys = {.state_size = sizeof(CounterKey)},
-        .tops = g_new0(uint16_t, count * MAX_CONDITIONS),
+        .tops = g_new0(uint16_t, count *MAX_CONDITIONS),
         .words = g_malloc0_n(count, sizeof *plan.words),
         .phrases = g_array_new(FALSE, FALSE, sizeof(Phrase)),
         .actions = g_array_new(FALSE, FALSE, sizeof(Action)),
     };
     if (!plan_counters(&plan, patterns, count, error))
-        return NULL;
+        return nullptr;
     uint32_t first_count = WORD_FIRST_COUNTER + plan.keys.count;
     for (size_t index = 0; index < count; index++) {
         const Phrase *phrase = &patterns[index].phrase;
@@ -121,10 +121,10 @@ Matcher *matcher_new(const Pattern *patterns, size_t count, size_t event_count,
     PhraseIndex *index =
         phrase_index_new((const Phrase *)plan.phrases->data, plan.phrases->len, event_count, error);
     if (!index)
-        return NULL;
+        return nullptr;
     Matcher *matcher = g_new(Matcher, 1);
     *matcher = (Matcher){.index = index,
-                         .actions = g_array_steal(plan.actions, NULL),
+                         .actions = g_array_steal(plan.actions, nullptr),
                          .nodes = divide_actions(index, first_arrival, first_update),
                          .first_count = first_count,
                          .word_count = first_count + count};

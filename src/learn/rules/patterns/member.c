@@ -1,7 +1,7 @@
 #include "learn/rules/patterns/member.h"
 
 /* How far the list found from marks may trail the other in score and still be preferred. */
-#define MARK_PREFERENCE 4.0F
+constexpr float MARK_PREFERENCE = 4.0F;
 
 size_t member_voter_count(const Member *member, unsigned stages)
 {
@@ -46,7 +46,7 @@ static GArray *search(const Committee *committee, unsigned number, View view, Ra
                    .job = committee->job};
     if (!boost_patterns(&study, by_marks ? (committee->stages + 2) / 3 : committee->stages, voters,
                         error))
-        return NULL;
+        return nullptr;
     g_autofree float *list_weights = weigh_rows(committee, number, view, row_list_weight);
     study.weights = list_weights;
     return list_patterns(&study);
@@ -82,7 +82,7 @@ void member_learn(Committee *committee, unsigned number)
     if (!member->pool)
         return;
     /* Rules that fire exactly at the marks are the likeliest to name the fault. */
-    g_autoptr(GArray) marked_list = NULL;
+    g_autoptr(GArray) marked_list = nullptr;
     if (table->count > table->whole_count) {
         g_autoptr(GArray) unused = g_array_new(FALSE, FALSE, sizeof(Voter));
         marked_list = search(committee, number, CUT_AT_MARKS, &random, unused, &member->error);

@@ -4,7 +4,7 @@
 #include "learn/rules/patterns/model.h"
 #include "learn/rules/patterns/search.h"
 
-#define MOST_FOLDS 9
+constexpr int MOST_FOLDS = 9;
 
 typedef struct {
     Pool *pool;

@@ -27,9 +27,9 @@ void shortlist_offer(Shortlist *list, const Find *find);
 bool mine_phrases(const RowTable *table, const Sample *sample, Shortlist *list,
                   whyseq_error **error);
 
-#define LANES 256
-#define RUNGS 8
-#define SITES 32
+constexpr int LANES = 256;
+constexpr int RUNGS = 8;
+constexpr int SITES = 32;
 
 /* Patterns of at most one condition (sites), and counters with levels to try at each of them. The
  * counter of a site's own condition is in the lane with the site's number. */

@@ -65,7 +65,7 @@ int64_t vote_on(const Vote *vote, const Run *run, uint32_t *scratch, int32_t *st
         vote->precedent_count
             ? bsearch(&(Precedent){run_digest(run)}, vote->precedents, vote->precedent_count,
                       sizeof(Precedent), compare_precedents)
-            : NULL;
+            : nullptr;
     return precedent ? precedent->votes : votes;
 }
 

@@ -7,8 +7,8 @@
 #include "learn/rules/patterns/watch.h"
 
 /* Votes are whole numbers, so that an exported monitor gets the same sums. */
-#define VOTES_PER_LOG_ODDS 4096
-#define MAX_VOTES (1 << 20)
+constexpr int VOTES_PER_LOG_ODDS = 4096;
+constexpr int MAX_VOTES = 1 << 20;
 
 /* A training run on which the vote is outweighed by what that very run did. */
 typedef struct {

@@ -6,10 +6,10 @@
 /* Stands before the first event of a run and after the last. Reaching the end is a step too. */
 #define BOUNDARY NO_EVENT
 
-#define MAX_PHRASE 11
-#define MAX_CONDITIONS 2
-#define MAX_CLAUSES 3
-#define MAX_COUNTER 16383
+constexpr int MAX_PHRASE = 11;
+constexpr int MAX_CONDITIONS = 2;
+constexpr int MAX_CLAUSES = 3;
+constexpr int MAX_COUNTER = 16383;
 
 /* These structs have no padding and keep unused parts zero, so their bytes can be
  * compared and hashed. */

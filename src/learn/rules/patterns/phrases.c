@@ -2,7 +2,7 @@
  * next, which gives the places of each longer one. */
 #include "learn/rules/patterns/mining.h"
 
-#define COUNT_BINS 48
+constexpr int COUNT_BINS = 48;
 
 typedef struct {
     uint32_t position; /* In `text`, of the phrase's first event. */
@@ -48,7 +48,7 @@ typedef struct {
  * most that it or any longer phrase could score. */
 static float offer(const Miner *miner, const Pattern *pattern, Range places, Range except)
 {
-    Tally bins[COUNT_BINS] = {0}, inside = {0}, total = miner->sample->total;
+    Tally bins[COUNT_BINS] = {}, inside = {}, total = miner->sample->total;
     unsigned last_bin = 0;
     bool needs_end = pattern->phrase.events[pattern->phrase.length - 1] == BOUNDARY;
     while (places.start < places.end) {
@@ -115,7 +115,7 @@ static void extend(const Miner *miner, const Phrase *phrase, uint32_t start, uin
         if (longer.broken)
             offer(miner, &longer, all, own);
         longer.broken = false;
-        bounds[index] = offer(miner, &longer, own, (Range){0});
+        bounds[index] = offer(miner, &longer, own, (Range){});
     }
     for (guint index = 0; index < branches->len && length + 1 < MAX_PHRASE; index++) {
         const Branch *branch = &g_array_index(branches, Branch, index);
@@ -158,6 +158,6 @@ bool mine_phrases(const RowTable *table, const Sample *sample, Shortlist *list,
                    .text = text,
                    .places = {places, places + size},
                    .cursors = cursors};
-    extend(&miner, &(Phrase){0}, 0, lay_out(&miner));
+    extend(&miner, &(Phrase){}, 0, lay_out(&miner));
     return true;
 }

@@ -4,7 +4,7 @@
 #include "learn/rules/patterns/matcher.h"
 
 /* Levels that are drawn at random for each pattern, besides 1 and the best. */
-#define RANDOM_LEVELS 2
+constexpr int RANDOM_LEVELS = 2;
 
 void pool_free(Pool *pool)
 {
@@ -22,7 +22,7 @@ static uint16_t *count_matches(const RowTable *table, const Pattern *patterns, s
 {
     g_autoptr(Matcher) matcher = matcher_new(patterns, count, table->event_count, error);
     if (!matcher)
-        return NULL;
+        return nullptr;
     g_autofree uint32_t *state = g_new(uint32_t, matcher->word_count);
     uint16_t *counts =
         allocate_large(count * table->count + 1, sizeof *counts, "mined patterns", error);
@@ -48,7 +48,7 @@ static uint32_t best_level(const uint16_t *counts, const Sample *sample)
     g_autofree Tally *bins = g_new0(Tally, highest + 1);
     for (const Pick *pick = sample->picks; pick < sample->picks + sample->count; pick++)
         bins[counts[pick->row]].of[pick->bad] += pick->weight;
-    Tally inside = {0};
+    Tally inside = {};
     float best_gain = 0;
     for (uint32_t count = highest + 1; count-- > 0;) {
         if (bins[count].of[false] + bins[count].of[true] == 0)
@@ -114,7 +114,7 @@ Pool *pool_new(const RowTable *table, whyseq_error **error)
     for (size_t row = 0; row < table->count; row++)
         counts[row] = 1;
     if (!pool->bits || !add_column(pool, &end_of_run, counts, 1, error))
-        return NULL;
+        return nullptr;
     pool->costs[ALWAYS_COLUMN] = 0; /* So that no other pattern takes its place. */
     return g_steal_pointer(&pool);
 }
@@ -123,7 +123,7 @@ bool pool_add(Pool *pool, const Pattern *patterns, size_t count, const Sample *s
               Random *random, whyseq_error **error)
 {
     g_autofree uint16_t *all_counts = count_matches(pool->table, patterns, count, error);
-    bool added = all_counts != NULL;
+    bool added = all_counts != nullptr;
     for (size_t index = 0; added && index < count; index++) {
         const uint16_t *counts = all_counts + index * pool->table->count;
         added = add_column(pool, &patterns[index], counts, 1, error) &&

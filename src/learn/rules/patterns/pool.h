@@ -4,11 +4,11 @@
 #include "automata/state_set.h"
 #include "learn/rules/patterns/rows.h"
 
-#define POOL_COLUMNS 8192
+constexpr int POOL_COLUMNS = 8192;
 #define POOL_WORDS (POOL_COLUMNS / 32)
 
 /* The first column holds for every row. */
-#define ALWAYS_COLUMN 0
+constexpr int ALWAYS_COLUMN = 0;
 
 /* The rows in which a pattern matches at least `level` steps. No two columns are equal. */
 typedef struct {

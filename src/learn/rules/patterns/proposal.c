@@ -110,7 +110,7 @@ static Phrase vary_phrase(const Source *source, const Phrase *phrase)
 
 static Counter draw_counter(const Source *source)
 {
-    Counter counter = {0};
+    Counter counter = {};
     bool counts_steps = one_in(source, 12);
     if (!counts_steps)
         counter.triggers[TRIGGER_RAISE] = draw_phrase(source);
@@ -124,7 +124,7 @@ static Counter vary_counter(const Source *source, Counter counter)
 {
     Trigger trigger = random_below(source->random, TRIGGER_COUNT);
     if (trigger != TRIGGER_RAISE && counter_has(&counter, trigger) && one_in(source, 5))
-        counter.triggers[trigger] = (Phrase){0};
+        counter.triggers[trigger] = (Phrase){};
     else
         counter.triggers[trigger] = vary_phrase(source, &counter.triggers[trigger]);
     return counter;
@@ -134,7 +134,7 @@ static Counter vary_counter(const Source *source, Counter counter)
 static const Condition *draw_condition(const Source *source, const Pattern *parent)
 {
     if (!parent->condition_count)
-        return NULL;
+        return nullptr;
     return &parent->conditions[random_below(source->random, parent->condition_count)];
 }
 
@@ -173,7 +173,7 @@ static void centre_levels(const Source *source, Proposal *proposal, unsigned lan
 
 static void fill_lane(const Source *source, Proposal *proposal, unsigned lane)
 {
-    const Condition *model = NULL;
+    const Condition *model = nullptr;
     bool exact = true;
     if (lane < SITES && proposal->sites[lane].condition_count) {
         model = &proposal->sites[lane].conditions[0];

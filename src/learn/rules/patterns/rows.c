@@ -6,7 +6,7 @@
 static size_t add_copies(RowTable *table, const Dataset *runs, size_t start)
 {
     size_t end = dataset_group_end(runs, start);
-    Row *rows[2] = {NULL, NULL};
+    Row *rows[2] = {nullptr, nullptr};
     for (size_t index = start; index < end; index++) {
         const Run *run = &runs->runs[index];
         bool bad = verdict_is_bad(run->verdict);

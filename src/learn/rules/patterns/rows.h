@@ -37,7 +37,7 @@ float pattern_cost(const RowTable *table, const Pattern *pattern);
 float level_cost(uint32_t level);
 
 /* What a nat of description costs, in units of split_gain. */
-#define COST_WEIGHT 0.3F
+constexpr float COST_WEIGHT = 0.3F;
 
 typedef struct {
     uint32_t row;

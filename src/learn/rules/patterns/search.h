@@ -5,7 +5,7 @@
 #include "learn/rules/patterns/pool.h"
 
 /* No run is called failing on a smaller chance than this, however rare failures are. */
-#define LEAST_CHANCE 0.1F
+constexpr float LEAST_CHANCE = 0.1F;
 
 /* What a rule is wanted for. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     float weight, shift;
 } Voter;
 
-#define ROUNDS_PER_STAGE 10
+constexpr int ROUNDS_PER_STAGE = 10;
 
 /* The pool, the rows to learn from, and the means to do it. */
 typedef struct {

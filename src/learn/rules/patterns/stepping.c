@@ -18,7 +18,7 @@ static int32_t rule_after(const RuleBook *book, const uint32_t *state, Event eve
         WORDS_ON_STACK = 256
     };
     uint32_t small[WORDS_ON_STACK], words = book->matcher->word_count;
-    g_autofree uint32_t *large = words > WORDS_ON_STACK ? g_new(uint32_t, words) : NULL;
+    g_autofree uint32_t *large = words > WORDS_ON_STACK ? g_new(uint32_t, words) : nullptr;
     uint32_t *next = memcpy(large ? large : small, state, words * sizeof *state);
     matcher_advance(book->matcher, next, &event, 1);
     return book_first_rule(book, next + book->matcher->first_count, event != BOUNDARY);
@@ -71,7 +71,7 @@ static Dfa *rule_automaton(const Patterns *patterns, int32_t rule, size_t state_
     if (book_add(book, &book_rules(patterns->list)[rule], book_patterns(patterns->list), error) ==
             NO_STATE ||
         !book_close(book, event_count, error))
-        return NULL;
+        return nullptr;
     g_autofree uint32_t *start = book_new_scratch(book);
     matcher_start(book->matcher, start);
     Machine machine = {.context = book,
@@ -92,13 +92,13 @@ Dfa *patterns_automaton(const Patterns *patterns, int32_t rule, size_t state_lim
         fail(error, WHYSEQ_ERROR_UNSUPPORTED,
              "its failure patterns decide by a vote, which has no automaton. For a short list "
              "that has, learn the same runs with --learner rules and without `boost`");
-        return NULL;
+        return nullptr;
     }
     Dfa *whole = dfa_new(1, alphabet_size(patterns->alphabet), error);
     for (size_t index = 0; whole && index < patterns_rule_count(patterns); index++) {
         g_autoptr(Dfa) earlier = whole;
         g_autoptr(Dfa) one = rule_automaton(patterns, index, state_limit, error);
-        whole = one ? dfa_product(earlier, one, verdict_worse, state_limit, error) : NULL;
+        whole = one ? dfa_product(earlier, one, verdict_worse, state_limit, error) : nullptr;
     }
     return whole;
 }

@@ -1,8 +1,6 @@
 /* Weights of good and bad runs, and measures of how well a rule separates the two. */
 #pragma once
 
-#include <stdbool.h>
-
 /* Total weights, indexed by `bad`. */
 typedef struct {
     float of[2];

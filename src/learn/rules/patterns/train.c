@@ -8,10 +8,10 @@
 #include "runs/split.h"
 
 /* How far the list may trail the vote and still be kept: in F1, and in nats of likelihood. */
-#define F1_ALLOWANCE 0.002F
-#define LIKELIHOOD_ALLOWANCE 3.0
+constexpr float F1_ALLOWANCE = 0.002F;
+constexpr double LIKELIHOOD_ALLOWANCE = 3.0;
 /* The whole vote loses about this share of what its members lose one by one. */
-#define AVERAGING_FACTOR 0.9
+constexpr double AVERAGING_FACTOR = 0.9;
 
 static void committee_clear(Committee *committee)
 {
@@ -52,7 +52,7 @@ static Committee committee_new(const Training *training, const RowTable *table)
 }
 
 /* The member that learns from everything goes first, since it alone gives a model. */
-static void learn_member(void *context, size_t index, G_GNUC_UNUSED int worker)
+static void learn_member(void *context, size_t index, [[maybe_unused]] int worker)
 {
     Committee *committee = context;
     job_progress(committee->job, "mining patterns", (double)index / (committee->fold_count + 1));
@@ -77,10 +77,10 @@ static RuleBook *copy_list(const Member *member, whyseq_error **error)
         PatternRule rule =
             pool_rule(member->pool, &g_array_index(member->list, Conjunction, index));
         if (book_add(book, &rule, pool_patterns(member->pool), error) == NO_STATE)
-            return NULL;
+            return nullptr;
     }
     return book_close(book, member->pool->table->event_count, error) ? g_steal_pointer(&book)
-                                                                     : NULL;
+                                                                     : nullptr;
 }
 
 static void record_firing(Patterns *patterns, int32_t rule, const Row *row, uint32_t *scratch)
@@ -107,7 +107,7 @@ static float gather_evidence(Patterns *patterns, const RowTable *table)
     g_autofree uint32_t *state = book_new_scratch(list);
     g_autofree uint32_t *scratch = book_new_scratch(list);
     patterns->evidence = g_new0(Evidence, list->rules.count);
-    Tally flagged = {0}, total = {0};
+    Tally flagged = {}, total = {};
     for (const Row *row = table->rows; row < table->rows + table->whole_count; row++) {
         const uint32_t *counts = matcher_count(list->matcher, state, &row->run);
         for (uint32_t rule = 0; rule < list->rules.count; rule++)
@@ -131,7 +131,7 @@ static bool held_out_fails(const Committee *committee, const VoteTrial *trial, s
 /* Of the vote, or with no `trial` of the list. */
 static float held_out_f1(const Committee *committee, const VoteTrial *trial)
 {
-    Tally flagged = {0}, total = {0};
+    Tally flagged = {}, total = {};
     for (size_t index = 0; index < committee->table->whole_count; index++) {
         const Row *row = &committee->table->rows[index];
         total.of[row->bad] += row->copies;
@@ -143,7 +143,7 @@ static float held_out_f1(const Committee *committee, const VoteTrial *trial)
 /* How much likelier the vote's chances make the held-out verdicts than the list's two rates do. */
 static double likelihood_lead(const Committee *committee, const VoteTrial *trial)
 {
-    Tally flagged = {0}, total = {0};
+    Tally flagged = {}, total = {};
     double likelihood = 0;
     for (size_t index = 0; index < committee->table->whole_count; index++) {
         const Row *row = &committee->table->rows[index];
@@ -160,7 +160,7 @@ static double likelihood_lead(const Committee *committee, const VoteTrial *trial
  * `list_f1`, on the training runs, covers the case in which most runs repeat. */
 static bool list_does_as_well(const Committee *committee, const VoteTrial *trial, float list_f1)
 {
-    return held_out_f1(committee, NULL) + F1_ALLOWANCE >= held_out_f1(committee, trial) &&
+    return held_out_f1(committee, nullptr) + F1_ALLOWANCE >= held_out_f1(committee, trial) &&
            list_f1 + F1_ALLOWANCE >= trial->f1 &&
            likelihood_lead(committee, trial) <= LIKELIHOOD_ALLOWANCE;
 }
@@ -177,7 +177,7 @@ static bool try_vote(Patterns *patterns, const Committee *committee, float list_
         patterns->vote = g_steal_pointer(&vote);
     for (size_t run = 0; training->held_out && run < training->runs->count; run++) {
         size_t row = committee->table->row_of_run[run];
-        bool fails = held_out_fails(committee, patterns->vote ? &trial : NULL, row);
+        bool fails = held_out_fails(committee, patterns->vote ? &trial : nullptr, row);
         training->held_out[run] =
             (Judgement){fails ? WHYSEQ_FAIL : WHYSEQ_PASS, chances[row], 0, NO_RULE};
     }
@@ -186,7 +186,7 @@ static bool try_vote(Patterns *patterns, const Committee *committee, float list_
 
 static bool can_validate(const RowTable *table)
 {
-    size_t counts[2] = {0};
+    size_t counts[2] = {};
     for (size_t row = 0; row < table->whole_count; row++)
         counts[table->rows[row].bad]++;
     return counts[false] >= 2 && counts[true] >= 2 && table->whole_count > MOST_FOLDS;
@@ -199,16 +199,17 @@ Patterns *patterns_train(const Training *training, const PatternOptions *options
     g_auto(Committee) committee = committee_new(training, table);
     bool voting = options->boost && can_validate(table);
     if (!learn_members(&committee, voting ? committee.fold_count + 1 : 1, error))
-        return NULL;
+        return nullptr;
     g_autoptr(Patterns) patterns = g_new0(Patterns, 1);
     patterns->alphabet = training->runs->alphabet;
     patterns->list = copy_list(&committee.members[committee.fold_count], error);
-    patterns->watch = patterns->list ? watch_new(patterns->list, table->event_count, error) : NULL;
+    patterns->watch =
+        patterns->list ? watch_new(patterns->list, table->event_count, error) : nullptr;
     if (!patterns->watch)
-        return NULL;
+        return nullptr;
     float list_f1 = gather_evidence(patterns, table);
     if (voting && !job_was_stopped(training->job) &&
         !try_vote(patterns, &committee, list_f1, training, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&patterns);
 }

@@ -3,8 +3,8 @@
 #include "model/calibration.h"
 
 /* Averaging the members undoes some of the overfitting that each shows alone. */
-#define LATE_STAGE_BONUS 0.03
-#define LEAST_SKILL 0.03F /* In F1. */
+constexpr double LATE_STAGE_BONUS = 0.03;
+constexpr float LEAST_SKILL = 0.03F; /* In F1. */
 
 /* The number of stages after which the members did best on held-out rows, and how to turn their log
  * odds into chances that proved true there. */
@@ -65,7 +65,7 @@ static float choose_trust(const RowTable *table, const float *chances)
 /* With each run judged by the patterns and by its other copies. */
 static float f1_at(const RowTable *table, const float *chances, float trust, float threshold)
 {
-    Tally flagged = {0}, total = {0};
+    Tally flagged = {}, total = {};
     for (size_t index = 0; index < table->whole_count; index++) {
         const Row *row = &table->rows[index];
         total.of[row->bad] += row->copies;
@@ -148,7 +148,7 @@ static void add_precedents(const RowTable *table, const float *chances, float tr
 Vote *committee_vote(const Committee *committee, VoteTrial *trial, whyseq_error **error)
 {
     const RowTable *table = committee->table;
-    Calibration fit = {0};
+    Calibration fit = {};
     unsigned stages = choose_stages(committee, &fit);
     const double *log_odds = committee->log_odds + (stages - 1) * table->whole_count;
     for (size_t row = 0; row < table->whole_count; row++)
@@ -160,7 +160,7 @@ Vote *committee_vote(const Committee *committee, VoteTrial *trial, whyseq_error 
     vote->book = book_new();
     vote->threshold = votes_of_chance(trial->threshold);
     if (!merge_members(committee, stages, fit, vote, error))
-        return NULL;
+        return nullptr;
     add_precedents(table, trial->chances, trust, vote);
     return g_steal_pointer(&vote);
 }

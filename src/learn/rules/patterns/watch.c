@@ -2,12 +2,12 @@
 
 #include "base/vector.h"
 
-#define CLAUSES 8 /* In a group. */
+constexpr int CLAUSES = 8; /* In a group. */
 
 /* For each clause of a group, or for each of its conditions. As a mask, -1 means yes. */
 typedef int32_t ByClause __attribute__((vector_size(CLAUSES * sizeof(int32_t)), aligned(4)));
 typedef int16_t ByCondition __attribute__((vector_size(sizeof(ByClause)), aligned(4)));
-G_STATIC_ASSERT(sizeof(ByCondition) == CLAUSES * MAX_CONDITIONS * sizeof(int16_t));
+static_assert(sizeof(ByCondition) == CLAUSES * MAX_CONDITIONS * sizeof(int16_t));
 
 /* What the phrases that occur at a node of the index do. */
 typedef struct {
@@ -118,7 +118,7 @@ Watch *watch_new(const RuleBook *list, size_t event_count, whyseq_error **error)
     watch->group_count = (number + CLAUSES - 1) / CLAUSES;
     watch->index = phrase_index_new((Phrase *)phrases->data, phrases->len, event_count, error);
     if (!watch->index || !note_occurrences(watch, (Owner *)owners->data, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&watch);
 }
 

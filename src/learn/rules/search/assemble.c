@@ -68,7 +68,7 @@ static Test translate(Assembly *assembly, const Focus *focus, const Draft *draft
 
 void assembly_add(Assembly *assembly, const Focus *focus, const Draft *draft)
 {
-    uint16_t stored[PREVIOUS + FOCUS_EVENTS] = {0}; /* Positions, from 1. */
+    uint16_t stored[PREVIOUS + FOCUS_EVENTS] = {}; /* Positions, from 1. */
     if (assembly->registers->len + G_N_ELEMENTS(stored) > MAX_REGISTERS)
         return;
     FOR_EACH_MEMBER (event, focus->guarded) {

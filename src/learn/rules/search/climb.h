@@ -5,9 +5,9 @@
 #include "learn/rules/search/scorer.h"
 
 /* Smaller gains are rounding errors. */
-#define LEAST_GAIN 1e-6
+constexpr double LEAST_GAIN = 1e-6;
 
-#define POOL_RULES 128
+constexpr int POOL_RULES = 128;
 #define MAX_POOL (2 * (DRAFT_REGISTERS * MAX_TOP + FOCUS_EVENTS))
 
 /* The tests that a climb may add. */

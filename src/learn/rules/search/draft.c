@@ -18,7 +18,7 @@ Effect draft_effect(const DraftRegister *target, unsigned event)
 void draft_set_effect(DraftRegister *target, Effect effect)
 {
     if (!effect_is_conditional(&effect))
-        effect.condition = (Test){0};
+        effect.condition = (Test){};
     else if (effect.condition.below)
         effect = (Effect){effect.event,
                           effect.otherwise,

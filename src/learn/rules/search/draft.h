@@ -4,8 +4,8 @@
 #include "learn/rules/guard_set.h"
 #include "learn/rules/search/focus.h"
 
-#define DRAFT_REGISTERS 64
-#define MAX_RULES 10
+constexpr int DRAFT_REGISTERS = 64;
+constexpr int MAX_RULES = 10;
 
 /* Events are numbered within the focus. A Test whose index is PREVIOUS + event reads a flag that
  * every draft has for free: whether that event was the previous step. */

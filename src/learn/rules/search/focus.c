@@ -62,7 +62,7 @@ static GArray *rank_candidates(const Cases *cases, Event guarded, uint32_t *plac
 {
     GArray *candidates = g_array_new(false, false, sizeof(Candidate));
     const GArray *items = cases->by_event[guarded];
-    uint32_t whole[2] = {0}, by_surprise[2] = {0};
+    uint32_t whole[2] = {}, by_surprise[2] = {};
     for (uint32_t index = 0; index < items->len; index++) {
         const Case *item = &g_array_index(items, Case, index);
         whole[item->blocked]++;

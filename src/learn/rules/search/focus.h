@@ -3,11 +3,11 @@
 
 #include "learn/rules/search/cases.h"
 
-#define FOCUS_EVENTS 64
+constexpr int FOCUS_EVENTS = 64;
 
 /* A set of up to 64 events, guards or registers, by their numbers within a focus. */
 typedef uint64_t Members;
-#define ALL_MEMBERS UINT64_MAX
+constexpr uint64_t ALL_MEMBERS = UINT64_MAX;
 
 static inline Members only(unsigned member)
 {

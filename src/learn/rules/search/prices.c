@@ -3,9 +3,9 @@
 #include <math.h>
 
 /* Of the Beta prior on a chance of blocking. Below 1 it expects chances near 0 or 1. */
-#define PRIOR 0.3
+constexpr double PRIOR = 0.3;
 /* Many spellings describe the same rule, so the price of one overstates that of the rule. */
-#define DISCOUNT 0.8
+constexpr double DISCOUNT = 0.8;
 
 void prices_init(Prices *prices, size_t event_count, size_t most_tries, double scale)
 {
@@ -53,7 +53,7 @@ double register_price(const Prices *prices, const DraftRegister *target)
         price += 1 + 0.01 * target->top + (target->start ? 0.7 : 0);
     if (target->usual != OPERATION_KEEP)
         price += target->top == 1 ? 1 : 3;
-    Test last_condition = {0};
+    Test last_condition = {};
     FOR_EACH_MEMBER (event, target->events) {
         const Effect *effect = &target->effects[event];
         if (effect->operation != target->usual)

@@ -6,7 +6,7 @@
 #include "base/random.h"
 
 /* The loss, in nats, that chance alone may show in part of the cases. */
-#define SLACK 2
+constexpr int SLACK = 2;
 
 Scorer *scorer_new(const Cases *cases, const Focus *focus, double price_scale)
 {

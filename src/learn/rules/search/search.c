@@ -14,8 +14,8 @@ enum {
     MOST_COPIES = 4,   /* Of one run. */
     FEW_RUNS = 100,    /* With fewer, rules are cheaper. */
 };
-#define WORK_A_HEAT 8e6
-#define TEMPERATURE 2.0
+constexpr double WORK_A_HEAT = 8e6;
+constexpr double TEMPERATURE = 2.0;
 
 /* Grows with the root of each guard's steps, since more cases slow a trial but also guide it
  * better. Guards that explain their cases already get less, and so do those of a very large
@@ -59,7 +59,7 @@ typedef struct {
     uint64_t seed;
 } Race;
 
-static void run_heat(void *context, size_t place, int worker G_GNUC_UNUSED)
+static void run_heat(void *context, size_t place, [[maybe_unused]] int worker)
 {
     Race *race = context;
     const SearchOptions *options = race->search->options;
@@ -79,13 +79,14 @@ static void run_heat(void *context, size_t place, int worker G_GNUC_UNUSED)
     race->runners[place] = (Runner){scorer->draft, scorer->total};
 }
 
-static int shortest_first(const void *left_item, const void *right_item, void *unused G_GNUC_UNUSED)
+static int shortest_first(const void *left_item, const void *right_item,
+                          [[maybe_unused]] void *unused)
 {
     const Runner *left = left_item, *right = right_item;
     return COMPARE(left->total, right->total);
 }
 
-static void search_focus(void *context, size_t place, int worker G_GNUC_UNUSED)
+static void search_focus(void *context, size_t place, [[maybe_unused]] int worker)
 {
     const Search *search = context;
     bool is_alone = search->focuses->len == 1;
@@ -101,7 +102,7 @@ static void search_focus(void *context, size_t place, int worker G_GNUC_UNUSED)
         for (unsigned runner = 0; runner < RUNNERS; runner++)
             race->donors[runner] = race->runners[runner].draft;
         parallel_for(is_alone ? search->job->threads : 1, race->running, run_heat, race);
-        g_qsort_with_data(race->runners, race->running, sizeof(Runner), shortest_first, NULL);
+        g_qsort_with_data(race->runners, race->running, sizeof(Runner), shortest_first, nullptr);
     }
     search->drafts[place] = race->runners[0].draft;
 }

@@ -94,8 +94,8 @@ ALWAYS_INLINE void find_operations(const Slice *slice, const DraftRegister *targ
     unsigned usual = target->usual;
     for (uint32_t step = 0; step < steps; step++) {
         for (unsigned operation = 0; operation < OPERATION_COUNT; operation++)
-            applied[step][operation] = (Bits){0};
-        applied[step][usual] = ~(Bits){0};
+            applied[step][operation] = (Bits){};
+        applied[step][usual] = ~(Bits){};
     }
     FOR_EACH_MEMBER (event, target->events & slice->present) {
         Effect effect = target->effects[event];
@@ -122,15 +122,15 @@ VECTORISED static void simulate(const Slice *slice, const DraftRegister *target,
     size_t depth = slice->depth;
     unsigned top = target->top, start = target->start;
     for (unsigned level = 0; level < top; level++)
-        rows[level * depth] = level < start ? ~(Bits){0} : (Bits){0};
+        rows[level * depth] = level < start ? ~(Bits){} : (Bits){};
     for (size_t step = 0; step + 1 < depth; step++) {
         const Bits *where = applied[step];
         Bits keep = where[OPERATION_KEEP], raise = where[OPERATION_RAISE];
         Bits lower = where[OPERATION_LOWER], reset = where[OPERATION_RESET];
-        Bits beneath = ~(Bits){0}, here = rows[step];
+        Bits beneath = ~(Bits){}, here = rows[step];
         Bits set = where[OPERATION_SET] | (where[OPERATION_TOGGLE] & ~here);
         for (unsigned level = 0; level < top; level++) {
-            Bits above = level + 1 < top ? rows[(level + 1) * depth + step] : (Bits){0};
+            Bits above = level + 1 < top ? rows[(level + 1) * depth + step] : (Bits){};
             rows[level * depth + step + 1] = (here & keep) | (beneath & raise) | (above & lower) |
                                              (level < start ? set | reset : set);
             beneath = here;
@@ -178,9 +178,9 @@ VECTORISED static void count_matches(const Slice *slice, const DraftGuard *guard
         for (unsigned place = 0; place < MAX_TESTS; place++) {
             Test test = rule->tests[place < rule->test_count ? place : 0];
             rows[place] = test_row(slice, test);
-            flips[place] = (Bits){0} - (uint64_t)test.below;
+            flips[place] = (Bits){} - (uint64_t)test.below;
         }
-        Bits blocked = {0}; /* A case has at most one blocked step, so the steps can be merged. */
+        Bits blocked = {}; /* A case has at most one blocked step, so the steps can be merged. */
         int32_t tried = 0;
         for (uint32_t step = 0; step < slice->depth; step++) {
             Bits matched = open[step];

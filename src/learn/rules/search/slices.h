@@ -3,7 +3,7 @@
 
 #include "learn/rules/search/draft.h"
 
-#define SLICE_CASES 256
+constexpr int SLICE_CASES = 256;
 typedef uint64_t Bits __attribute__((vector_size(SLICE_CASES / 8)));
 
 /* The values that a register took, as one row of steps for each level from 1: "has reached it". */

@@ -7,7 +7,7 @@ static Test *find_test(DraftRule *rule, unsigned index)
     for (Test *test = rule->tests; test < rule->tests + rule->test_count; test++)
         if (test->index == index)
             return test;
-    return NULL;
+    return nullptr;
 }
 
 /* Alternates between the register and its readers, whose levels depend on each other. */

@@ -14,7 +14,7 @@ typedef struct {
     Pool pool;
 } Trial;
 
-#define NOTHING (-1)
+constexpr int NOTHING = -1;
 
 bool by_chance(Trial *trial, double chance);
 /* Whether more climbing may yet make the trial a gain. */
