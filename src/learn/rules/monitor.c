@@ -50,85 +50,9 @@ static const char look_up[] =
     "    return m->verdict = verdict;\n"
     "}\n\n";
 
-static const char interface[] =
-    "static inline void run_monitor_start(run_monitor *m)\n"
-    "{\n"
-    "    for (uint32_t byte = 0; byte < sizeof *m; byte++)\n"
-    "        ((unsigned char *)m)[byte] = 0;\n"
-    "    run_monitor_decide(m, RUN_PASS, 0, -1);\n"
-    "    run_guards_start(m);\n"
-    "    run_patterns_start(m);\n"
-    "}\n\n"
-    "static inline run_verdict run_monitor_step(run_monitor *m, int32_t event)\n"
-    "{\n"
-    "    if (m->verdict == RUN_BLOCKED || m->verdict == RUN_UNKNOWN)\n"
-    "        return m->verdict;\n"
-    "    m->length += m->length < UINT32_MAX;\n"
-    "    if (event < 0 || event >= RUN_MONITOR_EVENTS)\n"
-    "        return run_monitor_decide(m, RUN_UNKNOWN, m->length, -1);\n"
-    "    if (m->verdict == RUN_FAIL && RUN_FAILURE_STOPS)\n"
-    "        return m->verdict;\n"
-    "    int32_t guard = run_guards_match(m, event);\n"
-    "    if (guard >= 0)\n"
-    "        return run_monitor_decide(m, RUN_BLOCKED, m->length, guard);\n"
-    "    run_guards_advance(m, event);\n"
-    "    return m->verdict == RUN_PASS ? run_patterns_step(m, event) : m->verdict;\n"
-    "}\n\n"
-    "/* Call it once: some failures show only in how a run ends. */\n"
-    "static inline run_verdict run_monitor_end(run_monitor *m)\n"
-    "{\n"
-    "    return m->verdict == RUN_PASS ? run_patterns_end(m) : m->verdict;\n"
-    "}\n\n";
-
-static const char program[] =
-    "#ifdef RUN_MONITOR_MAIN\n"
-    "#include <stdio.h>\n\n"
-    "/* Reads a word that starts with `next` and returns the character after it. Within quotes a\n"
-    " * backslash only protects the next character. */\n"
-    "static int read_word(int next, char *word, int capacity, int *is_verdict)\n"
-    "{\n"
-    "    int length = 0, quoted = 0;\n"
-    "    for (next = next == '!' ? getchar() : next;\n"
-    "         next != EOF && next != '\\n' && (quoted || next > ' '); next = getchar()) {\n"
-    "        *is_verdict = next == ':';\n"
-    "        if (next == '\"' && (quoted || length == 0))\n"
-    "            quoted = !quoted;\n"
-    "        else if (length < capacity - 1)\n"
-    "            word[length++] = (char)(quoted && next == '\\\\' ? getchar() : next);\n"
-    "    }\n"
-    "    word[length] = 0;\n"
-    "    return next;\n"
-    "}\n\n"
-    "int main(void)\n"
-    "{\n"
-    "    static const char *const verdicts[] = {\"unknown\", \"pass\", \"fail\", \"blocked\"};\n"
-    "    static char word[4098];\n"
-    "    for (int next = getchar(); next != EOF; next = getchar()) {\n"
-    "        run_monitor monitor;\n"
-    "        run_monitor_start(&monitor);\n"
-    "        int started = 0, is_comment = 0, is_verdict = 0;\n"
-    "        while (next != EOF && next != '\\n') {\n"
-    "            if (next <= ' ' || is_comment) {\n"
-    "                next = getchar();\n"
-    "                continue;\n"
-    "            }\n"
-    "            int is_hash = next == '#';\n"
-    "            next = read_word(next, word, sizeof word, &is_verdict);\n"
-    "            is_comment = !started && is_hash && !word[1];\n"
-    "            started = !is_comment;\n"
-    "            if (is_verdict)\n"
-    "                run_monitor_start(&monitor);\n"
-    "            else\n"
-    "                run_monitor_step(&monitor, run_monitor_event(word));\n"
-    "        }\n"
-    "        run_monitor_end(&monitor);\n"
-    "        if (started)\n"
-    "            printf(\"%s\\t%lu\\n\", verdicts[monitor.verdict], (unsigned long)monitor.step);\n"
-    "    }\n"
-    "    return 0;\n"
-    "}\n"
-    "#endif\n"
-    "#endif\n";
+static const char interface[] = {
+#embed "monitor_interface.c.in" suffix(, 0)
+};
 
 /* Escapes whatever could end the literal, start a trigraph or depend on the source's encoding. */
 static void append_literal(GString *text, const char *string)
@@ -207,5 +131,4 @@ void monitor_write(const MonitorSource *source, GString *text)
     monitor_write_guards(source->guards, text);
     monitor_write_patterns(source->patterns, source->guards->blocking_count, text);
     g_string_append(text, interface);
-    g_string_append(text, program);
 }
