@@ -15,17 +15,17 @@ GArray *bundle_edges(const Dfa *dfa, const float *traffic, const bool *drawn, ui
 {
     GArray *bundles = g_array_new(false, false, sizeof(Bundle));
     g_array_set_clear_func(bundles, clear_bundle);
-    for (Event event = 0; event < dfa->event_count; event++) {
+    for (uint32_t event = 0; event < dfa->event_count; event++) {
         uint32_t target = dfa_step(dfa, state, event);
         target = drawn[target] ? target : ELSEWHERE;
         guint index = 0;
         while (index < bundles->len && g_array_index(bundles, Bundle, index).target != target)
             index++;
         if (index == bundles->len)
-            g_array_append_vals(bundles, &(Bundle){target, g_array_new(false, false, sizeof event)},
-                                1);
+            g_array_append_vals(bundles,
+                                &(Bundle){target, g_array_new(false, false, sizeof(Event))}, 1);
         Bundle *bundle = &g_array_index(bundles, Bundle, index);
-        g_array_append_val(bundle->events, event);
+        g_array_append_vals(bundle->events, &(Event){event}, 1);
         bundle->traffic += traffic[(size_t)state * dfa->event_count + event];
     }
     return bundles;

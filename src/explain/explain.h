@@ -10,5 +10,5 @@ bool explain_as_json(const Overview *overview, GString *text, whyseq_error **err
 bool explain_as_regex(const Overview *overview, GString *text, whyseq_error **error);
 bool explain_as_dot(const Overview *overview, GString *text, whyseq_error **error);
 bool explain_as_svg(const Overview *overview, GString *text, whyseq_error **error);
-bool explain_as_html(const Overview *overview, GString *text, whyseq_error **error);
+bool explain_as_html(const Overview *overview, GString *page, whyseq_error **error);
 bool explain_as_c(const Overview *overview, GString *text, whyseq_error **error);

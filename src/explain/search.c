@@ -60,13 +60,13 @@ static bool treated_alike(const Product *product, Event first, Event second)
 static GArray *distinct_events(const Product *product)
 {
     GArray *events = g_array_new(false, false, sizeof(Event));
-    for (Event event = 0; event < product->search->target->event_count; event++) {
+    for (uint32_t event = 0; event < product->search->target->event_count; event++) {
         guint known = 0;
         while (known < events->len &&
                !treated_alike(product, g_array_index(events, Event, known), event))
             known++;
         if (known == events->len)
-            g_array_append_val(events, event);
+            g_array_append_vals(events, &(Event){event}, 1);
     }
     return events;
 }

@@ -74,10 +74,11 @@ static void add_last_causes(const Experience *experience, const Event *events, u
     const GArray *causes = experience_causes(experience, forecast->event);
     uint64_t sequence = 0;
     unsigned count = 0;
-    for (uint32_t at = position; causes && at-- > 0 && position - at <= WINDOW;) {
-        if (!is_among(causes, events[at]))
+    for (uint32_t back = 1; causes && back <= position && back <= WINDOW; back++) {
+        Event earlier = events[position - back];
+        if (!is_among(causes, earlier))
             continue;
-        sequence = mix_bits(sequence + events[at] + 1);
+        sequence = mix_bits(sequence + earlier + 1);
         if (++count > 1)
             add_circumstance(experience, forecast, FACT_LAST_CAUSES, sequence,
                              1 / (float)causes->len * CAUSES_WEIGHT / (float)(count - 1));

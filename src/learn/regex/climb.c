@@ -176,7 +176,7 @@ static void choose_suspects(Climber *climber, Event last)
 {
     const Corpus *corpus = climber->quest->corpus;
     double merits[MOST_SUSPECTS];
-    for (Event event = 0; event < corpus->event_count; event++) {
+    for (size_t event = 0; event < corpus->event_count; event++) {
         Item anything = item_new(ITEM_GAP, NO_EVENT);
         Expression expression = {
             .length = 4,
