@@ -10,6 +10,7 @@
 enum {
     TILE_HEIGHT = 4,
     MOST_VECTORS = 4, /* Across a tile. */
+    ROW_VECTORS = 8,  /* Across a lone row, which needs that many sums to hide their latency. */
     MOST_LANES = 16,
     PANEL_WIDTH = MOST_VECTORS * MOST_LANES,
     PANEL_DEPTH = 128, /* A panel of the right operand then fits the first-level cache. */
@@ -30,13 +31,13 @@ typedef struct {
  * call, so the loops unroll and the sums stay in registers. */
 // clang-format off
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `index` is declared here.
-#define EACH(index, count) _Pragma("GCC unroll 4") for (int index = 0; (index) < (count); (index)++)
+#define EACH(index, count) _Pragma("GCC unroll 8") for (int index = 0; (index) < (count); (index)++)
 #define DEFINE_TILE(lanes)                                                                         \
     ALWAYS_INLINE void tile_##lanes(const Panel *panel, size_t top, int height, int vectors)       \
     {                                                                                              \
         typedef float Vector __attribute__((vector_size((lanes) * 4), aligned(4), may_alias));     \
         const float *left = panel->left + top * panel->left_row_step, *right = panel->right;       \
-        Vector sums[TILE_HEIGHT][MOST_VECTORS], *results[TILE_HEIGHT];                             \
+        Vector sums[TILE_HEIGHT][ROW_VECTORS], *results[TILE_HEIGHT];                              \
         EACH(row, height)                                                                          \
             results[row] = (Vector *)(panel->result + (top + row) * panel->result_stride);         \
         EACH(row, height) EACH(part, vectors)                                                      \
@@ -77,7 +78,9 @@ ALWAYS_INLINE void column_of_tiles(Panel panel, int vectors, int lanes)
 ALWAYS_INLINE void multiply_in_lanes(const Panel *panel, int lanes)
 {
     size_t vectors = panel->columns / lanes;
-    if (vectors == 1)
+    if (vectors == ROW_VECTORS && lanes < MOST_LANES)
+        tile(panel, 0, 1, ROW_VECTORS, lanes);
+    else if (vectors == 1)
         column_of_tiles(*panel, 1, lanes);
     else if (vectors == 2)
         column_of_tiles(*panel, 2, lanes);
@@ -87,8 +90,7 @@ ALWAYS_INLINE void multiply_in_lanes(const Panel *panel, int lanes)
         column_of_tiles(*panel, MOST_VECTORS, lanes);
 }
 
-/* Multiplies panels of whole vectors. Only AVX-512 has the registers for a tile four vectors wide.
- */
+/* Multiplies panels of whole vectors. Only AVX-512 has registers for a tile four vectors wide. */
 typedef struct {
     void (*multiply)(const Panel *panel);
     size_t lanes, width;
@@ -195,6 +197,12 @@ static void multiply_panel(Kernel kernel, Panel panel, bool right_transposed)
         multiply_ragged(kernel, &panel, width);
 }
 
+static size_t panel_width(Kernel kernel, size_t rows, size_t columns_left)
+{
+    size_t row_width = MIN(ROW_VECTORS * kernel.lanes, PANEL_WIDTH);
+    return rows == 1 && columns_left >= row_width ? row_width : MIN(kernel.width, columns_left);
+}
+
 void matrix_multiply(size_t rows, size_t columns, size_t depth, Operand left, Operand right,
                      bool accumulate, float *result, size_t result_stride)
 {
@@ -209,8 +217,8 @@ void matrix_multiply(size_t rows, size_t columns, size_t depth, Operand left, Op
             panel.depth = MIN(PANEL_DEPTH, depth - level);
             panel.accumulate = accumulate || level > 0;
             panel.left = element(left, top, level);
-            for (size_t column = 0; column < columns; column += kernel.width) {
-                panel.columns = MIN(kernel.width, columns - column);
+            for (size_t column = 0; column < columns; column += panel.columns) {
+                panel.columns = panel_width(kernel, panel.rows, columns - column);
                 panel.right = element(right, level, column);
                 panel.result = result + top * result_stride + column;
                 multiply_panel(kernel, panel, right.transposed);
