@@ -2,7 +2,8 @@
 CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
 TOOLS ?= build-tools
-JOBS := $(shell nproc)
+# The tests share the cores, so an idle thread must not spin.
+CTEST := OMP_WAIT_POLICY=passive ctest --output-on-failure -j $(shell nproc)
 
 .PHONY: all demo test sanitize lint package install reference bench thesis gui-paper clean
 
@@ -18,13 +19,13 @@ test:
 	@scripts/install-packages build test
 	cmake --preset release -DWHYSEQ_TESTS=ON $(CMAKE_FLAGS)
 	cmake --build build
-	ctest --test-dir build --output-on-failure -j $(JOBS)
+	$(CTEST) --test-dir build
 
 sanitize:
 	@scripts/install-packages build test
 	cmake --preset sanitize $(CMAKE_FLAGS)
 	cmake --build build-sanitize
-	ctest --test-dir build-sanitize --output-on-failure -j $(JOBS)
+	$(CTEST) --test-dir build-sanitize
 
 lint:
 	@scripts/install-packages build test lint bench

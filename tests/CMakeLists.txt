@@ -20,7 +20,12 @@ function(add_script_test name)
 endfunction()
 
 file(GLOB_RECURSE pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
-foreach(page ${PROJECT_SOURCE_DIR}/README.md ${pages})
+list(APPEND pages ${PROJECT_SOURCE_DIR}/README.md)
+if(WHYSEQ_SANITIZE)
+  # These learn at full size, which takes too long there. Smaller tests run the same commands.
+  list(FILTER pages EXCLUDE REGEX "/(README|guide-gui|generate|explain|predict|lstar)\\.md$")
+endif()
+foreach(page IN LISTS pages)
   get_filename_component(name ${page} NAME_WE)
   file(STRINGS ${page} console_blocks REGEX "^```console$")
   if(console_blocks)
