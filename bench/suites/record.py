@@ -37,7 +37,7 @@ def time_uftrace(bench: Bench, program: Path) -> float:
 def run(bench: Bench) -> Iterator[Row]:
     recorder = bench.whyseq.parent / "libwhyseq-record.a"
     repeats = 2 if bench.quick else 7
-    for compiler in ("gcc", "clang-22"):
+    for compiler in ("gcc", "clang"):
         ours = build(bench, compiler, "recorded", "-finstrument-functions", recorder)
         # uftrace gets whichever of its two ways is the faster.
         theirs = [

@@ -1,7 +1,7 @@
 # Events get their names under both compilers, however the program is built.
 source "$(dirname "$0")/../support/recorder.sh"
 
-for compiler in gcc clang-22; do
+for compiler in gcc clang; do
     for flags in "-O2 -fPIE -pie" "-fno-pie -no-pie" "-static"; do
         $compiler $flags -finstrument-functions -o endings "$PROGRAMS/endings.c" "${RECORDER[@]}"
         same "unknown: main before jump after" "$(recorded -- ./endings longjmp)"
@@ -23,8 +23,8 @@ for compiler in gcc clang-22; do
     same "unknown: main shapes::Square::area shapes::twice<int>" "$(recorded -- ./shapes)"
 done
 
-for build in "gcc -fsanitize-coverage=trace-pc" "clang-22 -fsanitize-coverage=trace-pc,no-prune" \
-    "clang-22 -fsanitize-coverage=trace-pc-guard,no-prune"; do
+for build in "gcc -fsanitize-coverage=trace-pc" "clang -fsanitize-coverage=trace-pc,no-prune" \
+    "clang -fsanitize-coverage=trace-pc-guard,no-prune"; do
     $build -g -c "$PROGRAMS/branches.c" "${RECORDER[0]}"
     cc -o branches branches.o "${RECORDER[@]}"
     same "unknown: choose:9" "$(recorded --include 'choose:9' --include '*:11' -- ./branches a)"
@@ -56,7 +56,7 @@ objcopy --add-gnu-debuglink=endings.debug stripped
 same "unknown: main before after" "$(recorded -- ./stripped return)"
 
 strict=(-Wall -Wextra -pedantic -Werror)
-for compiler in "gcc -std=c89" "clang-22 -x c++"; do
+for compiler in "gcc -std=c89" "clang -x c++"; do
     $compiler "${strict[@]}" -o by_hand "$PROGRAMS/by_hand.c" "${RECORDER[@]}"
     same "unknown: in:x out:x out:level=-1" "$(recorded -- ./by_hand)"
     same "fail: in:a in:x !out:x out:level=-1" "$(recorded -- ./by_hand a)"
