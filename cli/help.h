@@ -3,7 +3,7 @@
 
 #include "options.h"
 
-/* Every command, ended by NULL. */
+/* Every command, ended by null. */
 extern const Command *const commands[];
 
 /* "-o, --output FILE" */

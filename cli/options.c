@@ -48,7 +48,7 @@ static bool is_on_by_default(const whyseq_option *option)
     return option->type == WHYSEQ_OPTION_FLAG && g_strcmp0(option->fallback, "true") == 0;
 }
 
-/* Every option that the command accepts, but those in `left_out`, which may be NULL. */
+/* Every option that the command accepts, but those in `left_out`, which may be null. */
 static GArray *list_offers(const Command *command, const char *const *left_out)
 {
     const whyseq_option *tables[GROUP_COUNT] = {

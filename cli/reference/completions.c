@@ -1,6 +1,6 @@
 #include "reference.h"
 
-/* The words that an option's value can be, separated by spaces; NULL for files or free text. */
+/* The words that an option's value can be, separated by spaces; null for files or free text. */
 static char *value_words(const whyseq_option *option)
 {
     if (option->type == WHYSEQ_OPTION_CHOICE)

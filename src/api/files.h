@@ -10,7 +10,7 @@ typedef struct {
     const Job *job;
 } Files;
 
-/* `reading->sink` is NULL: the visitor supplies its own. */
+/* `reading->sink` is null: the visitor supplies its own. */
 typedef bool (*FileVisitor)(void *context, const Format *format, const Reading *reading,
                             whyseq_error **error);
 

@@ -12,7 +12,7 @@ whyseq_learner_info whyseq_learner_at(size_t index)
     return (whyseq_learner_info){(*catalog)->name, (*catalog)->summary, (*catalog)->options};
 }
 
-/* Frees `spent`, which is NULL or `runs`, as soon as it has been copied. */
+/* Frees `spent`, which is null or `runs`, as soon as it has been copied. */
 static whyseq_model *learn(const Dataset *runs, Dataset *spent, Recipe recipe,
                            const whyseq_control *control, whyseq_quality *held_out,
                            whyseq_error **error)

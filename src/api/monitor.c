@@ -7,7 +7,7 @@
 struct whyseq_monitor {
     const whyseq_model *trained;
     Event *known;    /* Each of the model's events, or NO_EVENT if it never saw it tried. */
-    void *state;     /* NULL for a model that cannot step. */
+    void *state;     /* Null for a model that cannot step. */
     GArray *history; /* The events so far, kept only for such a model. */
     size_t steps;
     bool lost; /* An event that the model never saw has happened. */

@@ -5,5 +5,5 @@
 #include "model/learner.h"
 
 Catalog learner_catalog(void);
-/* Ended by NULL. */
+/* Ended by null. */
 const Format *const *format_catalog(void);

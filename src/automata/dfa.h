@@ -10,7 +10,7 @@ typedef struct {
     uint32_t start;
     uint32_t *next;    /* next[state * event_count + event] */
     uint8_t *verdicts; /* A whyseq_verdict for each state. */
-    float *traffic;    /* NULL, or how often training runs took each edge; indexed as `next`. */
+    float *traffic;    /* Null, or how often training runs took each edge; indexed as `next`. */
 } Dfa;
 
 /* Every state passes and every edge leads to state 0. Fails if the table is too large. */
@@ -49,9 +49,9 @@ whyseq_verdict verdict_worse(whyseq_verdict left, whyseq_verdict right);
 Dfa *dfa_product(const Dfa *left, const Dfa *right, VerdictJoin join, size_t state_limit,
                  whyseq_error **error);
 
-/* The Events of a shortest run with that verdict, or NULL if there is none. */
+/* The Events of a shortest run with that verdict, or null if there is none. */
 GArray *dfa_shortest_run(const Dfa *dfa, whyseq_verdict verdict);
 /* The Events of a shortest run on which two automata over the same events give different verdicts,
- * or NULL if there is none. Time and memory: about linear in the two tables. */
+ * or null if there is none. Time and memory: about linear in the two tables. */
 GArray *dfa_shortest_difference(const Dfa *left, const Dfa *right);
 bool dfa_equivalent(const Dfa *left, const Dfa *right);

@@ -5,7 +5,7 @@
 
 constexpr uint32_t NO_INDEX = UINT32_MAX;
 
-/* A vertex or edge as a GraphWalker model names it. All NULL in other graphs. */
+/* A vertex or edge as a GraphWalker model names it. All null in other graphs. */
 typedef struct {
     const char *id, *name, *model;
 } GraphElement;
@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const char *label; /* For reports. */
     Event event;
-    const char *left_out; /* Why it has no arc, or NULL. */
+    const char *left_out; /* Why it has no arc, or null. */
     GraphElement source, self, target;
 } Edge;
 
@@ -41,7 +41,7 @@ Graph *graph_new(void);
 void graph_free(Graph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
 
-/* A copy of `text`, which may be NULL, that lives as long as the graph. */
+/* A copy of `text`, which may be null, that lives as long as the graph. */
 const char *graph_keep(Graph *graph, const char *text);
 uint32_t graph_add_vertex(Graph *graph, const char *name);
 /* Adds the edge and, unless it is left out, its arc. Returns the edge's number. */

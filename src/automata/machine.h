@@ -13,7 +13,7 @@ typedef struct {
     /* Advances `state` and returns WHYSEQ_PASS; or returns the bad verdict that the run now has
      * whatever follows, and `state` is dropped. */
     whyseq_verdict (*step)(const void *context, void *state, Event event);
-    /* The verdict of a run that ends in `state`. With NULL all such runs pass. */
+    /* The verdict of a run that ends in `state`. With null all such runs pass. */
     whyseq_verdict (*verdict)(const void *context, const void *state);
 } Machine;
 

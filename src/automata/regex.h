@@ -11,7 +11,7 @@ typedef enum {
     REGEX_STAR, /* `left`, any number of times. */
 } RegexKind;
 
-/* Immutable, and may be part of many others. NULL is the expression that matches nothing. */
+/* Immutable, and may be part of many others. Null is the expression that matches nothing. */
 typedef struct Regex Regex;
 struct Regex {
     RegexKind kind;
@@ -51,5 +51,5 @@ bool regex_from_dfa(RegexPool *pool, const Dfa *dfa, uint32_t size_limit, const 
                     whyseq_error **error);
 
 /* Appends a line with which `grep -E` or `grep -P` finds the matching runs of a run file, whatever
- * their ids, verdicts and marks. Appends nothing for NULL. */
+ * their ids, verdicts and marks. Appends nothing for null. */
 void regex_append_grep(GString *text, const Regex *regex, const Alphabet *alphabet);

@@ -8,7 +8,7 @@ constexpr int WALKED_AT_ONCE = 8;
 
 typedef struct WalkTable WalkTable;
 
-/* `weights` is NULL or has one for each state. The table borrows nothing. */
+/* `weights` is null or has one for each state. The table borrows nothing. */
 WalkTable *walk_table_new(const Dfa *dfa, const uint64_t *weights, whyseq_error **error);
 void walk_table_free(WalkTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WalkTable, walk_table_free)

@@ -6,7 +6,7 @@
 
 typedef struct Appender Appender;
 
-/* Creates the file if it is missing. NULL or "-" is standard output. What has gone into a pipe or
+/* Creates the file if it is missing. Null or "-" is standard output. What has gone into a pipe or
  * a device cannot be taken back. */
 Appender *appender_open(const char *path, whyseq_error **error);
 void appender_free(Appender *appender);

@@ -18,7 +18,7 @@ bool fail_with(whyseq_error **error, whyseq_error *cause);
 /* Moves the first of `causes` that is set into `error` and frees the rest. True if none is set. */
 bool gather_errors(whyseq_error **error, whyseq_error *const *causes, size_t count);
 
-/* Zeroed memory for a block whose size the input decides, or NULL and an error that says what it
+/* Zeroed memory for a block whose size the input decides, or null and an error that says what it
  * was for. GLib's own allocators abort instead. Release it with g_free. */
 void *allocate_large(size_t count, size_t size, const char *purpose, whyseq_error **error);
 

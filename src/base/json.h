@@ -1,5 +1,5 @@
 /* Reading and writing the numbers in model files. Readers check type and range, and fail with
- * WHYSEQ_ERROR_MODEL. `object` may be NULL or not an object. */
+ * WHYSEQ_ERROR_MODEL. `object` may be null or not an object. */
 #pragma once
 
 #include <jansson.h>

@@ -11,7 +11,7 @@ struct whyseq_output {
     FILE *stream;
     char *name;      /* For messages. */
     char *target;    /* The file to replace, links resolved. */
-    char *temporary; /* NULL when writing directly. */
+    char *temporary; /* Null when writing directly. */
 };
 
 /* Unlike realpath, this also follows a link to a file that does not exist yet. */

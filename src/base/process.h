@@ -14,11 +14,11 @@ enum {
 };
 
 typedef struct {
-    const char *const *arguments;   /* Ended by NULL. The first is looked for on the PATH. */
-    const char *const *environment; /* NULL for ours. */
+    const char *const *arguments;   /* Ended by null. The first is looked for on the PATH. */
+    const char *const *environment; /* Null for ours. */
     int input, output, errors;
     /* Ctrl-C does not reach the child's group, so waiting ends when this job should stop.
-     * May be NULL; otherwise it must outlive the process. */
+     * May be null; otherwise it must outlive the process. */
     const Job *job;
 } ProcessSetup;
 
@@ -50,7 +50,7 @@ void process_close_input(Process *process);
 ProcessResult process_read_line(Process *process, GString *line, int64_t deadline);
 
 /* Waits for the child to end, then kills what is left of its group, whatever the result.
- * `status`, which may be NULL, is as from waitpid; it says SIGKILL if the child had to be killed.
+ * `status`, which may be null, is as from waitpid; it says SIGKILL if the child had to be killed.
  */
 ProcessResult process_finish(Process *process, int64_t deadline, int *status);
 /* The output that has been taken in and not read as lines: after process_finish, all of it. */

@@ -6,7 +6,7 @@
 
 typedef struct {
     char *key;
-    GPtrArray *values; /* Ended by NULL. */
+    GPtrArray *values; /* Ended by null. */
 } Setting;
 
 struct whyseq_settings {

@@ -7,7 +7,7 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_settings, whyseq_settings_free)
 
-/* Keys in the order in which they were first set. NULL settings are empty. */
+/* Keys in the order in which they were first set. Null settings are empty. */
 size_t settings_count(const whyseq_settings *settings);
 const char *settings_key(const whyseq_settings *settings, size_t index);
 whyseq_settings *settings_copy(const whyseq_settings *settings);

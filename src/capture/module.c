@@ -35,7 +35,7 @@ struct Module {
     Dwfl *session;
     Dwfl_Module *file;
     GArray *functions;
-    GArray *units; /* NULL until a line is wanted. */
+    GArray *units; /* Null until a line is wanted. */
     Dwarf_Addr unit_bias;
 };
 

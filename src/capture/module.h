@@ -11,7 +11,7 @@ void module_free(Module *module);
 
 /* What lies at an address. The text lives as long as the module. */
 typedef struct {
-    const char *function; /* As the linker knows it, or NULL. */
+    const char *function; /* As the linker knows it, or null. */
     uint64_t offset;      /* From the start of the function. */
     int line;             /* 0 if unknown. */
 } CodePlace;

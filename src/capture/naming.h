@@ -11,5 +11,5 @@ Naming *naming_new(const CaptureOptions *options, const Job *job);
 void naming_free(Naming *naming);
 
 /* For each site's number, from 0 to `trace->site_count`, the word that a run file has for it, or
- * NULL if it is left out. The words live until the next call. */
+ * null if it is left out. The words live until the next call. */
 const char *const *naming_words(Naming *naming, const Trace *trace, whyseq_error **error);

@@ -5,7 +5,7 @@
 #include "base/settings.h"
 
 typedef struct {
-    const char *const *command; /* Ended by NULL; empty if each test is a whole command. */
+    const char *const *command; /* Ended by null; empty if each test is a whole command. */
     const char *tests;
     const char *id;
     int64_t jobs;

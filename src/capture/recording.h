@@ -4,7 +4,7 @@
 #include "capture/verdict.h"
 
 typedef struct {
-    Trace *trace; /* NULL if the test gave no run: there is an error, or the job was stopped. */
+    Trace *trace; /* Null if the test gave no run: there is an error, or the job was stopped. */
     Ruling ruling;
     whyseq_error *error;
 } Recording;

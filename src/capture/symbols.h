@@ -18,7 +18,7 @@ typedef struct {
     char *stem; /* Without the line. */
 } CodeName;
 
-/* NULL without libdw, or if a C++ name cannot be demangled. The result lives until symbols_refresh.
+/* Null without libdw, or if a C++ name cannot be demangled. The result lives until symbols_refresh.
  */
 const CodeName *symbols_name(Symbols *symbols, const char *path, uint64_t address, bool is_branch,
                              whyseq_error **error);

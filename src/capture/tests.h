@@ -4,9 +4,9 @@
 #include "capture/options.h"
 
 typedef struct {
-    char *text;    /* Shell text from the file of tests, or NULL for the single command. */
+    char *text;    /* Shell text from the file of tests, or null for the single command. */
     uint64_t line; /* In that file; 1 for the single command. */
-    char *id;      /* Of its run, or NULL. */
+    char *id;      /* Of its run, or null. */
     char *place;   /* For messages: "file:line", or the program. */
 } Test;
 

@@ -6,7 +6,7 @@
 
 typedef struct {
     whyseq_verdict verdict;
-    char *reason; /* Why it failed, or why an oracle could not tell; else NULL. For g_free. */
+    char *reason; /* Why it failed, or why an oracle could not tell; else null. For g_free. */
 } Ruling;
 
 /* Fails if an oracle is itself broken. If the job is stopped meanwhile, the ruling is void. */

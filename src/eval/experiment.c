@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     const Trial *trial;
     GArray *results;  /* Result, one an exam. */
-    GArray *suspects; /* Suspect; NULL if this task names none. */
+    GArray *suspects; /* Suspect; null if this task names none. */
     double seconds;
     bool stopped;
     whyseq_error *error;

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Plan *plan;
-    const char *const *specs;        /* The learners, ended by NULL. */
+    const char *const *specs;        /* The learners, ended by null. */
     const whyseq_settings *settings; /* With full keys; see spec_qualify. */
     Catalog catalog;
     const Job *job;

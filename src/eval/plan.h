@@ -44,7 +44,7 @@ typedef struct {
     GPtrArray *datasets; /* Owns the views that trials and exams point to. */
 } Plan;
 
-/* `test` may be NULL. Both sets must outlive the plan. */
+/* `test` may be null. Both sets must outlive the plan. */
 Plan *plan_new(const Dataset *runs, const Dataset *test, const PlanOptions *options, uint64_t seed,
                whyseq_error **error);
 void plan_free(Plan *plan);

@@ -11,7 +11,7 @@ typedef struct {
     const char *label;
     double share;
     const char *colour;
-    const char *note; /* Follows the percentage. May be NULL. */
+    const char *note; /* Follows the percentage. May be null. */
 } Bar;
 
 GString *chart_bars(const char *title, const Bar *bars, size_t count);

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const whyseq_model *trained;
     const Job *job;
-    /* The model if it is an automaton, else its readable part if that is one, else NULL. */
+    /* The model if it is an automaton, else its readable part if that is one, else null. */
     const Model *finite;
     size_t finite_rule_count; /* Rules with an index below this have automata in `finite`. */
     RankedRule *rules;
@@ -30,7 +30,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Overview, overview_clear)
 
 bool overview_select(Overview *overview, size_t number, whyseq_error **error);
 
-/* The member that a combining model offers for reading, or NULL. */
+/* The member that a combining model offers for reading, or null. */
 const Model *readable_part_of(const Model *model);
 /* Tells the user that what follows describes `part` alone, unless that is the whole model. */
 void overview_note_part(const Overview *overview, const Model *part);
@@ -44,7 +44,7 @@ bool overview_is_one_automaton(const Overview *overview);
 /* Fails unless there are automata to show: one for the chosen rule, if one is chosen. Otherwise
  * notes which part they describe. */
 bool overview_require_automata(const Overview *overview, const char *form, whyseq_error **error);
-/* That one automaton, or NULL. */
+/* That one automaton, or null. */
 Dfa *overview_automaton(const Overview *overview);
 /* A rule's example as a run, marked where the rule fired. */
 Run rule_example(const RuleSummary *rule);

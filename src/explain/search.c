@@ -140,7 +140,7 @@ static bool shortest_answer(const Product *product, GArray **answer, whyseq_erro
     return true;
 }
 
-/* The model that rejects `events` as an answer, with its judgement; or NULL. */
+/* The model that rejects `events` as an answer, with its judgement; or null. */
 static Subject *objector(const Search *search, const GArray *events, Judgement *judgement)
 {
     const Dfa *target = search->target;

@@ -16,7 +16,7 @@ struct Extractor {
     Shape shape;
     /* The table starts as zeros. A table of pairs also has the values for ABSENT. */
     void (*extract)(const Profile *profile, int32_t *table);
-    const Extractor *prefix; /* The extractor whose columns its vector starts with, or NULL. */
+    const Extractor *prefix; /* The extractor whose columns its vector starts with, or null. */
 };
 
 extern const Extractor basic_extractor, pairwise_extractor, full_pairwise_extractor,

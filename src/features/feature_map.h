@@ -27,7 +27,7 @@ typedef struct {
     size_t width; /* Of a vector: `count`, and zeros up to a whole number of LANES. */
 
     Scale scale;
-    float *centres, *factors; /* NULL until the scale is fitted. */
+    float *centres, *factors; /* Null until the scale is fitted. */
 } FeatureMap;
 
 /* A map with room for `count` columns. Fill `columns` and `ends`, then call feature_map_pair. */
@@ -44,7 +44,7 @@ void feature_map_apply(const FeatureMap *map, Profile *profile, const Run *runs,
                        float *vectors);
 
 /* Fits the scale to unscaled vectors, and scales them. A column that stands for several `copies`
- * counts in distances as all of them would; NULL is one each. */
+ * counts in distances as all of them would; null is one each. */
 void feature_map_fit_scale(FeatureMap *map, Scale scale, const float *copies, float *vectors,
                            const float *weights, size_t count);
 

@@ -6,7 +6,7 @@
 /* The caller owns the map and the array. */
 typedef struct {
     FeatureMap *map; /* Not yet scaled. */
-    float *copies;   /* How many equal columns each stands for; NULL if labels were used. */
+    float *copies;   /* How many equal columns each stands for; null if labels were used. */
     size_t varying_columns;
     bool used_labels; /* Of every fold but the first. */
 } Selection;

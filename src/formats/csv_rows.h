@@ -5,7 +5,7 @@
 #include "formats/format.h"
 
 typedef struct {
-    Word cells[ROLE_COUNT]; /* Trimmed; the text is NULL where the table has no such column. */
+    Word cells[ROLE_COUNT]; /* Trimmed; the text is null where the table has no such column. */
     uint64_t line;
 } TableRow;
 

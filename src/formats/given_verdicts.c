@@ -72,7 +72,7 @@ bool verdict_table_check_use(const VerdictTable *table, const Job *job, whyseq_e
 
 /* One --verdict. */
 typedef struct {
-    char *path; /* NULL for every file. */
+    char *path; /* Null for every file. */
     const char *word;
 } FileVerdict;
 
@@ -99,7 +99,7 @@ static bool same_file(const char *path, const char *other_path)
            file.st_ino == other.st_ino;
 }
 
-/* The first verdict given for just this path, which is NULL for every file. */
+/* The first verdict given for just this path, which is null for every file. */
 static bool find_file_verdict(const ReadOptions *options, const char *path, whyseq_verdict *verdict)
 {
     for (const char *const *text = options->file_verdicts; *text; text++) {

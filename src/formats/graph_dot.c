@@ -61,7 +61,7 @@ static void collect(DotReader *reader)
     }
 }
 
-/* Where the output begins in a Mealy machine's label, or NULL. */
+/* Where the output begins in a Mealy machine's label, or null. */
 static const char *find_output(const char *label)
 {
     return *label && aghtmlstr((char *)label) ? strstr(label, "<br") : strchr(label, '/');

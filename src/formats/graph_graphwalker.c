@@ -23,7 +23,7 @@ typedef struct {
     GHashTable *places; /* Id to Place. */
 } WalkerReader;
 
-/* NULL if it is missing or empty. */
+/* Null if it is missing or empty. */
 static const char *text_of(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));

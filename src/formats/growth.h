@@ -11,7 +11,7 @@ typedef struct {
 
 bool growth_enlarge(Growth *growth, size_t extra, size_t item_size, whyseq_error **error);
 
-/* Appends `count` items that are not yet set, and returns the first; or NULL. Items may move. */
+/* Appends `count` items that are not yet set, and returns the first; or null. Items may move. */
 static inline void *growth_add(Growth *growth, size_t count, size_t item_size, whyseq_error **error)
 {
     if (growth->count + count >= growth->capacity &&

@@ -5,7 +5,7 @@
 
 typedef struct Input Input;
 
-/* "-" is standard input. `encoding` is an iconv name, or NULL for UTF-8. */
+/* "-" is standard input. `encoding` is an iconv name, or null for UTF-8. */
 Input *input_open(const char *path, const char *encoding, whyseq_error **error);
 /* Reads from a copy of the bytes. */
 Input *input_from_bytes(const char *name, const void *bytes, size_t length);
@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 
 /* The name for messages. */
 const char *input_name(const Input *input);
-/* The file's name without folder or extension, as the id of its one run; NULL for a stream. */
+/* The file's name without folder or extension, as the id of its one run; null for a stream. */
 char *input_stem(const Input *input);
 
 /* Up to `wanted` leading bytes, fewer only if that is all, without consuming them. */

@@ -25,7 +25,7 @@ bool json_text_take(JsonText *json, char character);
 /* The next value. It lasts until the text is next moved. */
 const Token *json_text_next(JsonText *json, whyseq_error **error);
 
-/* The line of a token of the last value, or with NULL of the place reached. Ask in order. */
+/* The line of a token of the last value, or with null of the place reached. Ask in order. */
 uint64_t json_text_line(JsonText *json, const Token *token);
 /* Raises an input error at that line. */
 bool json_text_fail(JsonText *json, const Token *token, const char *cause, whyseq_error **error);

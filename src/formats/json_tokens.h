@@ -18,7 +18,7 @@ typedef struct {
  * that half a character in a test's captured output does no harm. */
 const Token *json_tokenise(const char **at, const char *end, Growth *tokens, whyseq_error **error);
 
-/* Every function below takes NULL for a value that is absent. */
+/* Every function below takes null for a value that is absent. */
 static inline bool token_opens_with(const Token *token, char character)
 {
     return token && *token->text == character;
@@ -40,7 +40,7 @@ static inline const Token *token_after(const Token *token)
     for (const Token *(key) = token_is_object(object) ? (object) + 1 : nullptr;                    \
          (key) && (key) < token_after(object); (key) = token_after((key) + 1))
 
-/* A bare word, or what is between a string's quotes, as it stands. Otherwise its text is NULL. */
+/* A bare word, or what is between a string's quotes, as it stands. Otherwise its text is null. */
 static inline Word token_raw(const Token *token)
 {
     if (token_is_string(token))
@@ -76,7 +76,7 @@ static inline Word token_text(const Token *token, GString *scratch)
     return token && token->has_escapes ? token_unescaped(token, scratch) : token_raw(token);
 }
 
-/* A name that a tool wrote: a string without the spaces around it. Otherwise its text is NULL. */
+/* A name that a tool wrote: a string without the spaces around it. Otherwise its text is null. */
 static inline Word token_name(const Token *token, GString *scratch)
 {
     return token_is_string(token) ? word_trimmed(token_text(token, scratch)) : (Word){};

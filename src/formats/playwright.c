@@ -92,7 +92,7 @@ static whyseq_verdict judge(JsonText *json, Attempt *attempt, const Token *statu
     return blocked ? WHYSEQ_BLOCKED : WHYSEQ_FAIL;
 }
 
-/* Leaves `*last` NULL if no attempt ran to its end. */
+/* Leaves `*last` null if no attempt ran to its end. */
 static bool find_last_attempt(Report *report, const Token *test, const Token **last,
                               whyseq_error **error)
 {

@@ -15,7 +15,7 @@ typedef struct {
 
 Timeline timeline_new(const ReadOptions *options);
 
-/* Reads one row's time. The text of `date` is NULL where the table has no such column. */
+/* Reads one row's time. The text of `date` is null where the table has no such column. */
 bool timeline_read(Timeline *timeline, Word time, Word date, Timestamp *timestamp,
                    whyseq_error **error);
 

@@ -4,7 +4,7 @@ enum {
     WORDS_AT_ONCE = 56
 };
 
-/* A lasting copy of the word, or NULL unless it is plainly an id. */
+/* A lasting copy of the word, or null unless it is plainly an id. */
 static const char *keep_usual_id(const WordScan *scan, size_t word, Dataset *runs)
 {
     const char *text = scan->text + scan->starts[word];

@@ -15,6 +15,6 @@ typedef struct {
     size_t count;
 } Decisions;
 
-/* The slope is positive. `loss`, unless NULL, receives the logistic loss that remains. */
+/* The slope is positive. `loss`, unless null, receives the logistic loss that remains. */
 Calibration calibration_fit(const Decisions *decisions, double *loss);
 float calibration_chance(Calibration calibration, double decision);

@@ -26,7 +26,7 @@ typedef struct {
     int32_t rule;  /* The rule that fired, by its position in the explanation, or NO_RULE. */
 } Judgement;
 
-/* All learners, ended by NULL. Through it a learner trains and loads others by name. */
+/* All learners, ended by null. Through it a learner trains and loads others by name. */
 typedef const Learner *const *Catalog;
 
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
     /* When it should stop, a learner returns its best model so far. */
     const Job *job;
     Catalog catalog;
-    /* NULL, or one entry a run, all WHYSEQ_UNKNOWN. A learner that validates anyway stores here
+    /* Null, or one entry a run, all WHYSEQ_UNKNOWN. A learner that validates anyway stores here
      * what it predicted for runs that it had not trained on, which saves a second training. */
     Judgement *held_out;
     unsigned depth; /* Of learners within learners; model_train counts it. */
@@ -82,7 +82,7 @@ typedef struct {
 struct Learner {
     const char *name;
     const char *summary;
-    const whyseq_option *options; /* May be NULL. */
+    const whyseq_option *options; /* May be null. */
 
     Model *(*train)(const Training *training, whyseq_error **error);
     void (*free)(Model *model);
@@ -101,7 +101,7 @@ struct Learner {
     /* The automaton of one rule or of the WHOLE_MODEL. Fails with WHYSEQ_ERROR_LIMIT past
      * `state_limit` states, and with WHYSEQ_ERROR_UNSUPPORTED if this model has none. */
     Dfa *(*automaton)(const Model *model, int32_t rule, size_t state_limit, whyseq_error **error);
-    /* The member whose rules `explain` lists first, for a model that combines others; or NULL. */
+    /* The member whose rules `explain` lists first, for a model that combines others; or null. */
     const Model *(*readable_part)(const Model *model);
     /* Appends one expression a line that grep runs on a run file, if the model has a better form
      * than its automaton gives. */

@@ -27,8 +27,8 @@ typedef struct {
     uint64_t query_limit, step_limit;
     uint64_t queries, steps;
     size_t verdict_counts[WHYSEQ_VERDICT_COUNT];
-    EventTally *tallies; /* NULL, or one an event, to be added to. */
-    const char *spent;   /* Which budget ended, as a phrase; or NULL. */
+    EventTally *tallies; /* Null, or one an event, to be added to. */
+    const char *spent;   /* Which budget ended, as a phrase; or null. */
 } OracleCounter;
 
 OracleCounter oracle_counter(Oracle *inner, uint64_t query_limit, uint64_t step_limit,
@@ -57,10 +57,10 @@ struct Examiner {
 typedef struct {
     const Alphabet *alphabet; /* Numbers the events of the queries. */
     Oracle *oracle;
-    const Dataset *known;            /* NULL, or runs over `alphabet` that need not be asked. */
+    const Dataset *known;            /* Null, or runs over `alphabet` that need not be asked. */
     const whyseq_settings *settings; /* The options of `lstar`, by their short names. */
     const Job *job;
-    Examiner *examiner; /* NULL for conformance testing. */
+    Examiner *examiner; /* Null for conformance testing. */
 } Lesson;
 
 /* Keeps the last hypothesis when the oracle's budget is spent. Fails with WHYSEQ_ERROR_LIMIT if

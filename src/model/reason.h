@@ -25,5 +25,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Findings, findings_clear)
 /* Empty where there is none. */
 const char *findings_reason(const Findings *findings, const whyseq_model *trained, size_t index);
 
-/* The sentence of the rule that gave the judgement, or NULL. */
+/* The sentence of the rule that gave the judgement, or null. */
 const char *rule_sentence(const whyseq_model *trained, const Judgement *judgement);

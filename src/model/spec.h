@@ -11,7 +11,7 @@ whyseq_settings *spec_settings(const char *spec, const whyseq_settings *settings
                                whyseq_error **error);
 
 /* Checks a user's settings and gives each key its full name, LEARNER.OPTION. A short key goes to
- * every one of `specs` (ended by NULL) that has such an option. */
+ * every one of `specs` (ended by null) that has such an option. */
 whyseq_settings *spec_qualify(const char *const *specs, const whyseq_settings *settings,
                               Catalog catalog, whyseq_error **error);
 

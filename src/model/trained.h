@@ -20,7 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(whyseq_model, whyseq_model_free)
 
 /* What to train, and how. */
 typedef struct {
-    const char *spec;                /* As for model_train; NULL is "auto". */
+    const char *spec;                /* As for model_train; null is "auto". */
     const whyseq_settings *settings; /* As the user gave them. */
     Catalog catalog;
     const Job *job;
@@ -48,7 +48,7 @@ Event *trained_event_map(const whyseq_model *trained, const Alphabet *alphabet);
 /* Runs in the model's numbering, each cut before the first event that it never saw. */
 typedef struct {
     const Run *runs;
-    void *memory; /* To release with g_free; NULL if the runs needed no change. */
+    void *memory; /* To release with g_free; null if the runs needed no change. */
 } Translation;
 
 /* The two halves of trained_judge, for a caller that goes on to use the translation. */

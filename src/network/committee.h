@@ -22,7 +22,7 @@ typedef struct {
     Meaning meaning;
     Gru *networks[MOST_NETWORKS];
     size_t count;
-    const Model *guide; /* Borrowed; NULL, or a model that can step. */
+    const Model *guide; /* Borrowed; null, or a model that can step. */
     Blend *blends;      /* With a guide, one an event. */
 } Committee;
 

@@ -98,7 +98,7 @@ static Event find_exactly(const Alphabet *alphabet, const char *name, size_t len
     return alphabet_probe(alphabet, unpadded_key(name, length), name, length);
 }
 
-/* NULL if it is not UTF-8 or holds a NUL. */
+/* Null if it is not UTF-8 or holds a NUL. */
 static char *normalised(const char *name, size_t length)
 {
     if (!g_utf8_validate_len(name, length, nullptr))

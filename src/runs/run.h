@@ -10,8 +10,8 @@ typedef struct {
     uint32_t mark; /* The step, from 1, that was blocked or at which the failure showed; or 0. */
     whyseq_verdict verdict;
     uint64_t line;
-    const char *file; /* NULL for a run that was not read from a file. */
-    const char *id;   /* NULL if it has none of its own. */
+    const char *file; /* Null for a run that was not read from a file. */
+    const char *id;   /* Null if it has none of its own. */
 } Run;
 
 static inline bool verdict_is_bad(whyseq_verdict verdict)

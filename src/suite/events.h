@@ -15,7 +15,7 @@
 
 #define EVENTS_TWICE "the graph names the events; leave out --events"
 
-/* The complete graph of the events in the value of --events, or if that is NULL, of those in
- * the `count` alphabets, any of which may be NULL. Fails if that gives no event. */
+/* The complete graph of the events in the value of --events, or if that is null, of those in
+ * the `count` alphabets, any of which may be null. Fails if that gives no event. */
 Graph *graph_of_events(const char *listed, const Alphabet *const *alphabets, size_t count,
                        whyseq_error **error);

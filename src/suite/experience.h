@@ -29,7 +29,7 @@ Experience *experience_new(Panel *panel, const Dataset *runs, size_t event_count
 void experience_free(Experience *experience);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Experience, experience_free)
 
-/* The Events after which the prediction for `event` was seen to change, and itself; or NULL. */
+/* The Events after which the prediction for `event` was seen to change, and itself; or null. */
 const GArray *experience_causes(const Experience *experience, Event event);
 /* The Events that have hardly ever succeeded. */
 GArray *experience_starved_events(const Experience *experience);

@@ -9,9 +9,9 @@ extern const whyseq_option explore_options[];
 typedef struct {
     const whyseq_exploration *request;
     const whyseq_settings *settings;
-    const Dataset *resumed; /* What the request's file holds, or NULL. */
+    const Dataset *resumed; /* What the request's file holds, or null. */
     Catalog catalog;
-    ActiveLearner pupil; /* If not NULL, it chooses the runs. */
+    ActiveLearner pupil; /* If not null, it chooses the runs. */
     const Job *job;
 } Expedition;
 

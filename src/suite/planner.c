@@ -63,7 +63,7 @@ static GPtrArray *collect_examples(const Dataset *runs)
     return kinds;
 }
 
-/* Each event and outcome is equally likely, however rare. NULL if there is none. */
+/* Each event and outcome is equally likely, however rare. Null if there is none. */
 static const Run *pick_example(Planner *planner)
 {
     const GPtrArray *kinds = planner->examples;

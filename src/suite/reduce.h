@@ -9,7 +9,7 @@ typedef struct {
     void *context;
     size_t batch;              /* Runs that it tests at once. The result does not depend on it. */
     const Dataset *source;     /* For its alphabet. */
-    const whyseq_model *guide; /* Edits that it predicts to stay bad go first. May be NULL. */
+    const whyseq_model *guide; /* Edits that it predicts to stay bad go first. May be null. */
 } Reduction;
 
 /* Whether `run` has the verdict of `bad` and, if that is marked, the same marked event. */

@@ -4,7 +4,7 @@
 #include "suite/world.h"
 
 typedef struct {
-    GArray *path; /* NULL if nothing of the test could be kept. */
+    GArray *path; /* Null if nothing of the test could be kept. */
     uint32_t edits;
 } Repair;
 

@@ -43,7 +43,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
 typedef bool (*OnResult)(void *context, const Run *run, whyseq_error **error);
 
 /* Sets the verdict and mark of each run. One that got no answer is WHYSEQ_UNKNOWN; if the job was
- * stopped first, `on_result`, which may be NULL, is not told of it. */
+ * stopped first, `on_result`, which may be null, is not told of it. */
 bool runner_execute(Runner *runner, Run *runs, size_t count, OnResult on_result, void *context,
                     whyseq_error **error);
 /* How often a process had to be restarted. */

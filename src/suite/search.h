@@ -8,7 +8,7 @@ constexpr uint32_t UNLIMITED_WIDTH = UINT32_MAX;
 typedef struct {
     /* At each depth, this many spots try every step. The others only follow their best one. */
     uint32_t width;
-    /* For a single target: for each of its symbols, graph_distances_to it. Otherwise NULL. */
+    /* For a single target: for each of its symbols, graph_distances_to it. Otherwise null. */
     const uint32_t *const *distances;
     bool narrowed; /* Set if the width left something untried, so that failure proves nothing. */
 } SearchScope;

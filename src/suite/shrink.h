@@ -8,7 +8,7 @@ extern const whyseq_option shrink_options[];
 
 typedef struct {
     const whyseq_runner *runner;
-    const whyseq_model *model; /* May be NULL. */
+    const whyseq_model *model; /* May be null. */
     const whyseq_settings *settings;
     Catalog catalog;
     const Job *job;

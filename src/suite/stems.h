@@ -24,7 +24,7 @@ static inline Stems stems_in(const GArray *array)
 /* What a test tries to cover. */
 typedef struct {
     const Cover *cover;
-    const Target *only; /* NULL for any open target. */
+    const Target *only; /* Null for any open target. */
     bool everything;    /* Closed targets count too. */
 } Aim;
 

@@ -23,7 +23,7 @@ Suite *suite_new(void);
 void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 
-/* Keeps a reference to `path`. `id` may be NULL. */
+/* Keeps a reference to `path`. `id` may be null. */
 bool suite_add_test(Suite *suite, GArray *path, const char *id, whyseq_error **error);
 /* Lists the target as a gap, and closes it. */
 void suite_give_up(Suite *suite, Cover *cover, uint32_t target, const char *reason, bool proved);

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Graph *graph;
-    const whyseq_model *trained; /* NULL allows every step. */
+    const whyseq_model *trained; /* Null allows every step. */
     uint32_t length;             /* Of the longest test. */
     /* Of a state: the stepper's, or the events so far if the model judges only whole runs.
      * States may lie side by side. */
@@ -14,7 +14,7 @@ typedef struct {
     uint32_t step_cost; /* Roughly, against a step with no model. Searches narrow as it grows. */
     bool stepwise;
     Event *model_events;     /* For each of the graph's events; NO_EVENT if never seen. */
-    uint32_t *longest_walks; /* From each vertex; NULL unless the world is exact. */
+    uint32_t *longest_walks; /* From each vertex; null unless the world is exact. */
 } World;
 
 World *world_new(const Graph *graph, const whyseq_model *trained, uint32_t length, bool exact);

@@ -7,7 +7,7 @@ typedef struct {
     Model model;
     Model *rules;        /* For blocked steps. */
     Committee committee; /* Guided by the rules; it has no networks if they decide alone. */
-    Model *failure;      /* For failing runs, or NULL. */
+    Model *failure;      /* For failing runs, or null. */
     bool failure_stops;  /* Whether a run that fails at a step ends before it can be blocked. */
     int32_t rule_count;  /* Of `rules`: the failure's rules are numbered after them. */
     /* Of the training runs that the model finds blocked, the share for which a rule fires. */

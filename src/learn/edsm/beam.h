@@ -15,7 +15,7 @@ typedef struct {
     bool dense;
     double last_work; /* What finishing greedily may take after that. */
     double most_bits; /* The search ends once the edges alone take more. */
-    /* NULL, or an earlier result. It is followed until the evidence for it is overwhelming; a dense
+    /* Null, or an earlier result. It is followed until the evidence for it is overwhelming; a dense
      * beam instead favours its merges throughout. */
     const Dfa *guide;
 } Beam;

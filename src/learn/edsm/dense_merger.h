@@ -8,7 +8,7 @@ typedef struct DenseMerger DenseMerger;
 
 /* Whether the tree is of that kind, and fills enough of the bits for them to pay. */
 bool dense_merger_suits(const PrefixTree *tree);
-/* `familiar` is NULL, or an automaton whose merges are given more merit. */
+/* `familiar` is null, or an automaton whose merges are given more merit. */
 DenseMerger *dense_merger_new(const PrefixTree *tree, const Evidence *evidence,
                               const Dfa *familiar);
 void dense_merger_free(DenseMerger *merger);
@@ -16,7 +16,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DenseMerger, dense_merger_free)
 
 /* Goes back to where it stood after `depth` decisions, and makes this one. */
 void dense_merger_decide(DenseMerger *merger, size_t depth, Decision decision);
-/* Where it stands after `depth` decisions, or NULL if the last was refused. */
+/* Where it stands after `depth` decisions, or null if the last was refused. */
 const Hypothesis *dense_merger_at(const DenseMerger *merger, size_t depth);
 
 typedef struct {

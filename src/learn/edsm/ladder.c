@@ -84,7 +84,7 @@ typedef struct {
     whyseq_error *error;
 } Ladder;
 
-/* Takes `dfa`. If that is NULL, or on an error, so is the contender's. */
+/* Takes `dfa`. If that is null, or on an error, so is the contender's. */
 static Contender measure(Ladder *ladder, Dfa *dfa)
 {
     Contender contender = {};

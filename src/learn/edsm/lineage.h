@@ -33,7 +33,7 @@ Lineage lineage_new(const PrefixTree *tree, double noise, int threads);
 /* Frees it, and fails if any walker ran out of memory. */
 bool lineage_end(Lineage *lineage, whyseq_error **error);
 
-/* Brings a worker's merger to a hypothesis. NULL if there is no memory for a merger. */
+/* Brings a worker's merger to a hypothesis. Null if there is no memory for a merger. */
 Merger *lineage_walk(Lineage *lineage, int worker, size_t level, size_t index);
 DenseMerger *lineage_walk_densely(Lineage *lineage, int worker, size_t level, size_t index);
 

@@ -43,7 +43,7 @@ typedef struct {
     uint32_t nodes_for[VOTE_KINDS], nodes_against[VOTE_KINDS];
     CutRun *runs; /* Sorted. */
     size_t run_count;
-    uint32_t *memory; /* Holds all that merging changes. NULL if the tree is only a plan. */
+    uint32_t *memory; /* Holds all that merging changes. Null if the tree is only a plan. */
     size_t memory_size;
     Votes *votes;
     uint32_t *weights; /* The distinct runs that pass through or end at the node. */

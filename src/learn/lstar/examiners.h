@@ -16,7 +16,7 @@ typedef struct {
     Examiner *next;
 } RecordExaminer;
 
-/* `runs` may be NULL. */
+/* `runs` may be null. */
 RecordExaminer record_examiner(const Dataset *runs, Examiner *next);
 
 /* The randomised Wp-method: a test reaches a state, takes a random walk, and ends with one of the

@@ -5,7 +5,7 @@
 
 typedef GArray Word; /* Of Event. */
 
-/* `prefix`, which may be NULL, followed by `length` events. */
+/* `prefix`, which may be null, followed by `length` events. */
 Word *word_new(const Word *prefix, const Event *events, size_t length);
 
 static inline const Event *word_events(const Word *word)

@@ -9,7 +9,7 @@ Questions questions_new(Oracle *oracle)
     return (Questions){.oracle = oracle,
                        .queries = g_array_new(false, false, sizeof(Query)),
                        .events = word_new(nullptr, nullptr, 0),
-                       .scratch = g_byte_array_sized_new(1), /* So that its data is not NULL. */
+                       .scratch = g_byte_array_sized_new(1), /* So that its data is not null. */
                        .verdicts = g_byte_array_new()};
 }
 

@@ -80,7 +80,7 @@ static bool use_counterexample(Session *session, const Query *found)
     return true;
 }
 
-/* Why the learning stopped, or NULL if the examiner is content. */
+/* Why the learning stopped, or null if the examiner is content. */
 static const char *examine_and_refine(Session *session, Examiner *examiner)
 {
     const Dfa *dfa = &session->hypothesis.dfa;

@@ -73,7 +73,7 @@ static void train_epoch(Descent *descent, float rate)
         update(descent, rate);
 }
 
-/* The logistic loss of the examples that are held out. `logits` may be NULL. */
+/* The logistic loss of the examples that are held out. `logits` may be null. */
 static double validate(Descent *descent, float *logits)
 {
     const Course *course = descent->course;

@@ -31,7 +31,7 @@ bool item_accepts(const Item *item, Event event);
 /* The gap with `event` excluded if it was not, and the reverse. There must be room. */
 Item gap_toggle(const Item *gap, Event event);
 
-/* Replaces the items from `first` up to `end` by `item`, which may be NULL. There must be room. */
+/* Replaces the items from `first` up to `end` by `item`, which may be null. There must be room. */
 void expression_splice(Expression *expression, unsigned first, unsigned end, const Item *item);
 /* Drops the stars that change nothing: those at the end, and those that a neighbour includes. */
 void expression_simplify(Expression *expression);

@@ -60,7 +60,7 @@ void guard_set_index(GuardSet *set);
 
 void guard_set_start(const GuardSet *set, uint8_t *values);
 void guard_set_advance(const GuardSet *set, uint8_t *values, Event event);
-/* The likeliest guard that matches, or NULL. */
+/* The likeliest guard that matches, or null. */
 const Guard *guard_set_match(const GuardSet *set, const uint8_t *values, Event event);
 Judgement guard_set_judge(const GuardSet *set, const uint8_t *values, Event event);
 /* As the `predict` of a Learner. */

@@ -8,7 +8,7 @@ typedef struct {
     const Alphabet *alphabet;
     const Event *known; /* NO_EVENT for an event that the monitor must not know. */
     const GuardSet *guards;
-    const Patterns *patterns; /* May be NULL. Its rules are numbered after the blocking guards. */
+    const Patterns *patterns; /* May be null. Its rules are numbered after the blocking guards. */
     bool failure_stops;       /* Whether a run that is sure to fail can no longer be blocked. */
     const Explanation *explanation;
 } MonitorSource;

@@ -49,7 +49,7 @@ static void append_cause(GString *text, const Speaker *speaker, const Effect *ef
     }
 }
 
-/* "a, b or c", or NULL. A gist leaves out the conditions, and all but the first few names. */
+/* "a, b or c", or null. A gist leaves out the conditions, and all but the first few names. */
 static char *list_causes(const Speaker *speaker, const Register *target, Operation operation,
                          bool is_gist)
 {

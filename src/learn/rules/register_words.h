@@ -18,7 +18,7 @@ void append_definition(GString *text, const Speaker *speaker, unsigned index);
 /* A register, with the events that do each operation to it in words: "copy, cut or paste". */
 typedef struct {
     const Register *target;
-    char *causes[OPERATION_COUNT]; /* NULL where there are none. */
+    char *causes[OPERATION_COUNT]; /* Null where there are none. */
 } Account;
 
 Account account_of(const Speaker *speaker, unsigned index);
@@ -34,7 +34,7 @@ bool account_as_latch(const Account *account, const char **away, const char **ba
 /* For a flag that is on only right after some events: those. */
 const char *account_as_pulse(const Account *account);
 
-/* Appends " since the last `causes`", unless they are NULL. */
+/* Appends " since the last `causes`", unless they are null. */
 void append_since(GString *text, const char *causes);
 /* Appends what is true when the test holds: "no copy has happened since the last clear". An
  * intricate register goes by its label and, `with_gist`, some of the events that change it. */

@@ -16,7 +16,7 @@
 typedef struct {
     Model model;
     GuardSet *guards;
-    Patterns *patterns; /* NULL if no run failed. */
+    Patterns *patterns; /* Null if no run failed. */
     bool failure_stops; /* Whether a run that is sure to fail ends before it can be blocked. */
 } RulesModel;
 

@@ -40,7 +40,7 @@ typedef struct {
     Points points;
     size_t stride; /* Of a row. */
     float *lengths;
-    /* One of the two is NULL. A whole matrix may be shared by threads, and a cache may not. */
+    /* One of the two is null. A whole matrix may be shared by threads, and a cache may not. */
     float *matrix;
     RowCache *cache;
 } Kernel;

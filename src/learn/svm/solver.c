@@ -34,7 +34,7 @@ struct Solver {
     size_t member_count;
     uint32_t changed[SMO_MOST_POINTS];
     double changes[SMO_MOST_POINTS];
-    /* All NULL if SMO can take the whole problem. */
+    /* All null if SMO can take the whole problem. */
     float *block;
     Candidate *candidates;
     bool *enlisted;

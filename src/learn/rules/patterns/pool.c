@@ -16,7 +16,7 @@ void pool_free(Pool *pool)
     g_free(pool);
 }
 
-/* counts[pattern * rows + row], or NULL. */
+/* counts[pattern * rows + row], or null. */
 static uint16_t *count_matches(const RowTable *table, const Pattern *patterns, size_t count,
                                whyseq_error **error)
 {

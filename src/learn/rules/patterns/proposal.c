@@ -130,7 +130,7 @@ static Counter vary_counter(const Source *source, Counter counter)
     return counter;
 }
 
-/* NULL if the parent that was drawn has none. */
+/* Null if the parent that was drawn has none. */
 static const Condition *draw_condition(const Source *source, const Pattern *parent)
 {
     if (!parent->condition_count)

@@ -14,13 +14,13 @@ typedef struct {
 typedef struct {
     size_t event_count;
     size_t guarded_count;
-    GArray **by_event; /* Of Case, or NULL for an event that was never blocked. */
+    GArray **by_event; /* Of Case, or null for an event that was never blocked. */
     /* The search sees only this many steps of a case: half from its start, half from its end. */
     uint32_t longest;
 } Cases;
 
 /* Where an event has very many cases, keeps a sample that favours the blocked ones.
- * `earlier` may be NULL. */
+ * `earlier` may be null. */
 Cases *cases_collect(const Dataset *runs, const GuardSet *earlier);
 void cases_free(Cases *cases);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cases, cases_free)

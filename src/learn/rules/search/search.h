@@ -16,6 +16,6 @@ typedef struct {
 
 /* Learns from the marked blocked steps and the steps known to be available. The guards come
  * without evidence, and with the chances of a sample: see guard_set_weigh. In a large
- * alphabet, the mistakes of `earlier` guards, unless NULL, point to events that they overlooked. */
+ * alphabet, the mistakes of `earlier` guards, unless null, point to events that they overlooked. */
 GuardSet *search_guards(const Dataset *runs, const GuardSet *earlier, const SearchOptions *options,
                         const Job *job);
