@@ -50,11 +50,15 @@ ALWAYS_INLINE unsigned count_known(FutureWord word)
     return (unsigned)__builtin_popcountll(word[0] | word[1]);
 }
 
+/* In pairs, because with AVX2 a wider vector would be kept in memory. */
 constexpr int WORDS_AT_ONCE = 4;
-typedef uint64_t FutureWords
-    __attribute__((vector_size(WORDS_AT_ONCE * sizeof(FutureWord)), may_alias));
+typedef uint64_t FuturePair __attribute__((vector_size(2 * sizeof(FutureWord)), may_alias));
+typedef struct {
+    alignas(WORDS_AT_ONCE * sizeof(FutureWord)) FuturePair front;
+    FuturePair back;
+} FutureWords;
 
-#define QUARTER(words, index) __builtin_shufflevector(words, words, 2 * (index), 2 * (index) + 1)
+#define WORD_OF(pair, index) __builtin_shufflevector(pair, pair, 2 * (index), 2 * (index) + 1)
 
 /* A future made ready to be compared with many others. */
 typedef struct {
@@ -77,17 +81,16 @@ ALWAYS_INLINE void comparand_set(Comparand *comparand, const FutureWord *future,
  * laid over each other before counting, so large counts come out too low. */
 ALWAYS_INLINE bool futures_agree(Comparand one, const FutureWords *other, unsigned shared[2])
 {
-    FutureWords both = one.same[0] & other[0], clashes = one.opposite[0] & other[0];
-    for (size_t index = 1; index < one.count; index++) {
-        both |= one.same[index] & other[index];
-        clashes |= one.opposite[index] & other[index];
-    }
-    FutureWord low = QUARTER(both, 0) | QUARTER(both, 2),
-               high = QUARTER(both, 1) | QUARTER(both, 3);
+    FuturePair both = {}, clashes = {};
+    size_t index = 0;
+    do {
+        FuturePair front = other[index].front, back = other[index].back;
+        both |= (one.same[index].front & front) | (one.same[index].back & back);
+        clashes |= (one.opposite[index].front & front) | (one.opposite[index].back & back);
+    } while (++index < one.count);
     for (int verdict = 0; verdict < 2; verdict++)
-        shared[verdict] =
-            (unsigned)(__builtin_popcountll(low[verdict]) + __builtin_popcountll(high[verdict]));
-    FutureWord any =
-        (QUARTER(clashes, 0) | QUARTER(clashes, 2)) | (QUARTER(clashes, 1) | QUARTER(clashes, 3));
+        shared[verdict] = (unsigned)(__builtin_popcountll(both[verdict]) +
+                                     __builtin_popcountll(both[2 + verdict]));
+    FutureWord any = WORD_OF(clashes, 0) | WORD_OF(clashes, 1);
     return !(any[0] | any[1]);
 }
