@@ -41,7 +41,7 @@ typedef struct {
         EACH(row, height)                                                                          \
             results[row] = (Vector *)(panel->result + (top + row) * panel->result_stride);         \
         EACH(row, height) EACH(part, vectors)                                                      \
-            sums[row][part] = panel->accumulate ? results[row][part] : (Vector){};                \
+            sums[row][part] = panel->accumulate ? results[row][part] : (Vector){};                 \
         for (size_t level = 0; level < panel->depth; level++) {                                    \
             EACH(row, height) EACH(part, vectors)                                                  \
                 sums[row][part] += left[row * panel->left_row_step] * ((Vector *)right)[part];     \

@@ -118,12 +118,12 @@ Judgement world_judge_test(const World *world, const Event *events, uint32_t len
 uint64_t world_hash(const World *world, const void *state, uint32_t vertex)
 {
     /* Each word is mixed alone, with its place, so that none waits for the one before. */
-    uint64_t hash = mix_bits(vertex + 1), salt = hash;
+    uint64_t hash = mix_bits(vertex + 1);
+    Random salts = {hash};
     for (size_t offset = 0; offset < world->state_size; offset += sizeof hash) {
         uint64_t word;
         memcpy(&word, (const char *)state + offset, sizeof word);
-        salt += UINT64_C(0x9e3779b97f4a7c15);
-        hash += mix_bits(word ^ salt);
+        hash += mix_bits(word ^ random_next(&salts));
     }
     return hash;
 }
